@@ -12,8 +12,9 @@ from .errors import InputError
 from .importers import cells
 from .importers.delimited import decode
 from .importers.names import named_like
+from .importers.opening import open_sources
 from .importers.proposals import proposal_for
-from .importers.reader import read_table, table_from_frame
+from .importers.reader import assemble, table_from_frame
 from .importers.sources import open_paths
 from .importers.table import Table
 from .importers.workbooks import cell_value
@@ -26,7 +27,19 @@ from .mapping.rows import find_column
 from .mapping.splitting import split_measures
 from .progress import Progress, silent
 from .scoring.algorithms import find_algorithm
-from .settings import KIND_NAMES, Columns, Condition, Kind, Mapping, Measure, Order, Rows, Scoring, Settings
+from .settings import (
+    KIND_NAMES,
+    Columns,
+    Condition,
+    Kind,
+    Mapping,
+    Measure,
+    Order,
+    Reading,
+    Rows,
+    Scoring,
+    Settings,
+)
 from .study import Study
 
 Path = str | PathLike[str]
@@ -100,12 +113,7 @@ def load(
     base = settings or Settings()
     if chosen.encoding:
         base = base.replace(reading=base.reading.replace(encoding=chosen.encoding))
-    if isinstance(data, pd.DataFrame):
-        table = table_from_frame(data)
-    else:
-        table = read_table(
-            open_paths([data] if isinstance(data, str | PathLike) else data), base.reading, progress
-        )
+    table = _table(data, base.reading, progress)
     mapping = propose(table, chosen, base.mapping if base.mapping.measures else None)
     study = build_study(table, base.replace(mapping=mapping, scoring=_scoring(base.scoring, mapping, chosen)))
     if chosen.blocks and not chosen.swap and is_positional(mapping.measures[0]):
@@ -115,6 +123,18 @@ def load(
         )
         return replace(study, notes=(*study.notes, note))
     return study
+
+
+def _table(data: Path | Sequence[Path] | pd.DataFrame, reading: Reading, progress: Progress) -> Table:
+    if isinstance(data, pd.DataFrame):
+        return table_from_frame(data)
+    paths = [data] if isinstance(data, str | PathLike) else list(data)
+    if not all(isinstance(path, str | PathLike) for path in paths):
+        raise InputError(
+            "The data must be paths or one DataFrame.", "Join several frames with pandas.concat."
+        )
+    # In two steps, so that the files' bytes are let go before the table is built.
+    return assemble(open_sources(open_paths(paths), reading, progress), progress)
 
 
 def propose(table: Table, options: Options | None = None, saved: Mapping | None = None) -> Mapping:

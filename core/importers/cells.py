@@ -25,6 +25,7 @@ MISSING = ("", "na", "n/a", "nan", "null", "none", "undefined", ".", "-", "--", 
 _PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 _WHOLE = r"(?i)^(-?\d+[.,]00?|na|nan|)$"
 _FULL_STOP = r"([^.])\.$"
+_FEW = 4  # labels, for which a pass over the codes each beats one pass that indexes by them
 _LARGEST = 1e100  # so that squares stay finite
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?$"
 
@@ -127,18 +128,26 @@ def folded(labels: pd.Index) -> pd.Index:
 def holds(cells: Column, values: Iterable[str]) -> Flags:
     """The rows that hold one of these values, whatever their case."""
     wanted = {fold(value) for value in values}
-    found = np.append(folded(cells.categories).isin(wanted), "" in wanted)
-    if found[:-1].all() and not found[-1]:
-        return np.asarray(cells.codes >= 0)
-    if found.sum() == 1 and not found[-1]:
-        return np.asarray(cells.codes == int(found.argmax()))
-    return spread(cells, found[:-1], found[-1])
+    return marked(cells, folded(cells.categories).isin(wanted), "" in wanted)
+
+
+def marked(cells: Column, labels: Flags, empty: bool = False) -> Flags:
+    """`spread` for flags. Comparing codes is ten times faster than looking them up, if few stand out."""
+    flags = np.append(empty, labels)
+    usual = flags.mean() > 0.5
+    exceptions = np.flatnonzero(flags != usual) - 1
+    if len(exceptions) > _FEW:
+        return spread(cells, labels, empty)
+    result = np.full(len(cells), usual)
+    for code in exceptions.tolist():
+        result ^= cells.codes == code
+    return result
 
 
 def matches(cells: Column, pattern: str) -> Flags:
     """The rows in whose text a regular expression is found, whatever its case."""
     found = pc.match_substring_regex(labels_of(cells), pattern, ignore_case=True)
-    return spread(cells, np.asarray(found), False)
+    return marked(cells, np.asarray(found))
 
 
 def only(cells: Column, rows: Flags) -> Column:
@@ -174,6 +183,8 @@ def counts(cells: Column) -> "pd.Series[int]":
 
 def label_counts(codes: Ints, labels: int) -> Ints:
     """In pieces, because NumPy would first copy millions of one-byte codes at eight bytes each."""
+    if labels <= _FEW:
+        return np.array([np.count_nonzero(codes == code) for code in range(labels)], dtype=np.intp)
     total = np.zeros(labels + 1, dtype=np.intp)
     for piece in pieces(len(codes), max(1 << 16, labels)):
         total += np.bincount(codes[piece] + np.intp(1), minlength=labels + 1)
@@ -199,7 +210,8 @@ def numbers(cells: Column) -> Floats:
 
 def not_numbers(cells: Column) -> Flags:
     """The rows that hold text where a number or nothing was expected."""
-    return np.asarray(np.isnan(numbers(cells)) & ~holds(cells, MISSING))
+    labels = cells.categories
+    return marked(cells, np.isnan(label_numbers(labels)) & ~folded(labels).isin(MISSING))
 
 
 def label_numbers(labels: pd.Index) -> Floats:

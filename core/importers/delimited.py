@@ -4,13 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Literal
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from ..arrays import pieces
 from ..errors import InputError
 from ..settings import Reading
 from . import limits
@@ -21,6 +24,7 @@ ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Western European",
 
 _CONTROL_CHARACTERS = bytes([*range(9), *range(14, 27)])
 _BLOCK = 16 << 20
+_SLAB = 2 << 20  # more than HEAD characters, so that the header is in the first
 _SAVE_AGAIN = "Export the data again, as CSV or XLSX."
 
 
@@ -84,35 +88,60 @@ def _check_is_table(source: Source, head: str) -> None:
 
 def _if_regular(data: bytes, encoding: str, head: str, layout: Layout) -> pa.Table | None:
     """The cells, if Arrow can be trusted with them. A stray quotation mark makes it swallow rows unseen."""
-    mark, quotes = layout.separator, data.count(b'"') if b'"' in data else 0
+    mark, quotes = layout.separator, _count(data, '"') if b'"' in data else 0
     if mark == " " or quotes % 2 or (quotes and re.search(rf'[{mark}] "[^"{mark}\r\n]', head)):
         return None
     cells = _arrow(data, encoding, mark, layout.lines_above, layout.names)
     if cells is not None and quotes and mark == "\t":
-        lines = data.count(b"\n") + (not data.rstrip(b"\0").endswith(b"\n"))
+        lines = _count(data, "\n") + (not data.rstrip(b"\0").endswith(b"\n"))
         return cells if cells.num_rows == lines - layout.lines_above else None
     return cells
 
 
+def _count(data: bytes, mark: str) -> int:
+    """Five times faster than `bytes.count`."""
+    codes = np.frombuffer(data, np.uint8)
+    return sum(int(np.count_nonzero(codes[piece] == ord(mark))) for piece in pieces(len(codes), 1 << 18))
+
+
 def _arrow(data: bytes, encoding: str, separator: str, skip: int, names: list[str]) -> pa.Table | None:
     """The cells; None if the rows are not all of one width."""
-    try:
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(data),
+    quoted, whole = b'"' in data, pa.py_buffer(data)
+    cuts = [0, len(data)] if quoted or encoding != "utf_8" else _line_ends(data)
+
+    def read(start: int, end: int) -> pa.Table:
+        cells = pyarrow.csv.open_csv(
+            pa.BufferReader(whole[start:end]),
             pyarrow.csv.ReadOptions(
                 column_names=names,
-                skip_rows=skip,
+                skip_rows=0 if start else skip,
                 encoding="utf8" if encoding == "utf_8" else encoding,
                 block_size=_BLOCK,
-                use_threads=len(data) > _BLOCK,
+                use_threads=end - start > _BLOCK,
             ),
             pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
+                delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False
             ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT)),
-        )
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), check_utf8=False),
+        ).read_all()
+        cells.validate(full=True)  # checks the encoding of each distinct value, not of every cell
+        return cells
+
+    try:
+        if len(cuts) == 2:
+            return read(*cuts)
+        with ThreadPoolExecutor(pa.cpu_count()) as cores:
+            return pa.concat_tables(cores.map(read, cuts, cuts[1:]))
     except pa.ArrowInvalid:
         return None
+
+
+def _line_ends(data: bytes) -> list[int]:
+    """Where to cut a file among the cores. `read_csv` would parse far ahead, and take three times the memory."""
+    cuts = [0]
+    while 0 < (cut := data.find(b"\n", cuts[-1] + _SLAB) + 1) < len(data):
+        cuts.append(cut)
+    return [*cuts, len(data)]
 
 
 def _evened(source: Source, encoding: str, layout: Layout, remarks: list[int]) -> Iterator[list[str]]:

@@ -1,10 +1,6 @@
-"""From whatever was uploaded to one table, with an account of every file."""
+"""From sheets to one table, with an account of every file."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pandas as pd
 
@@ -12,13 +8,12 @@ from ..errors import InputError
 from ..progress import Progress, silent
 from ..settings import Reading
 from ..text import some_of
-from . import limits
 from .cells import counts, from_arrow
 from .filetypes import from_frame, read_sheets
 from .formats import FORMATS, ExportFormat
 from .names import named_like
+from .opening import Opened, open_sources
 from .qualtrics import without_extra_headers
-from .sources import ending, unpack
 from .stack import stack, without_margins
 from .table import FILE, FileAccount, Sheet, Source, Table
 
@@ -35,50 +30,11 @@ _FEWEST_TRIALS = 4
 
 def read_table(sources: Sequence[Source], reading: Reading = _AS_FOUND, progress: Progress = silent) -> Table:
     """Read trial files and zips. A file that cannot be read is left out by name, if any other can be."""
-    files: list[Source] = []
-    left_out: dict[str, str] = {}
-    for source in sources:
-        if ending(source.name) == "zip":
-            inside, others = unpack(source, already=sum(len(file.data) for file in files))
-            files += inside
-            left_out |= dict.fromkeys(others, "not a data file")
-        else:
-            files.append(source)
-    limits.check(len(files), limits.MAX_FILES, "files", "The input")
-
-    sheets: list[Sheet] = []
-    faults: list[InputError] = []
-    seen: Counter[str] = Counter()
-    originals: dict[bytes, str] = {}
-    size = 0
-    for done, file in enumerate(files):
-        progress(0.8 * done / len(files), f"Reading file {done + 1:,} of {len(files):,}")
-        seen[file.name] += 1
-        name = file.name if seen[file.name] == 1 else f"copy {seen[file.name]}/{file.name}"
-        if originals and file.data in originals:
-            left_out[name] = f"an exact copy of {originals[file.data]}"
-            continue
-        try:
-            found = read_sheets(Source(name, file.data), reading)
-        except InputError as fault:
-            faults.append(fault)
-            left_out[name] = f"{fault.where.removeprefix(name)}: {fault.problem} {fault.remedy}".lstrip(",: ")
-            continue
-        if done + 1 < len(files):  # spares hashing a lone large file
-            originals[file.data] = name
-        sheets += found
-        size += sum(sheet.cells.num_rows * sheet.cells.num_columns for sheet in found)
-        limits.check(size, limits.MAX_CELLS, "cells", "The input")
-    progress(0.8, "Putting the rows together")
-    with ThreadPoolExecutor(1) as other_core:
-        sums = other_core.submit(
-            lambda: [(each.name, hashlib.sha256(each.data).hexdigest()) for each in sources]
-        )
-        return replace(_assemble(sheets, left_out, faults, progress), checksums=tuple(sums.result()))
+    return assemble(open_sources(sources, reading, progress), progress)
 
 
 def table_from_frame(frame: pd.DataFrame, name: str = "data frame") -> Table:
-    return _assemble([from_frame(name, frame, "table in memory")], {}, [], silent)
+    return assemble(Opened([from_frame(name, frame, "table in memory")]), silent)
 
 
 def read_plain(source: Source, reading: Reading = _AS_FOUND) -> pd.DataFrame:
@@ -86,10 +42,9 @@ def read_plain(source: Source, reading: Reading = _AS_FOUND) -> pd.DataFrame:
     return stack([without_extra_headers(read_sheets(source, reading)[0])])[0].drop(columns=FILE)
 
 
-def _assemble(
-    sheets: list[Sheet], left_out: dict[str, str], faults: list[InputError], progress: Progress
-) -> Table:
-    sheets = [without_extra_headers(sheet) for sheet in sheets]
+def assemble(opened: Opened, progress: Progress) -> Table:
+    progress(0.8, "Putting the rows together")
+    sheets, faults = [without_extra_headers(sheet) for sheet in opened.sheets], opened.faults
     headers = [tuple(sheet.cells.column_names) for sheet in sheets]
     alike: dict[Names, list[Sheet]] = {}
     for header, sheet in zip(headers, sheets, strict=True):
@@ -113,7 +68,7 @@ def _assemble(
     files = [
         FileAccount(sheet.name, sheet.cells.num_rows, "; ".join((sheet.form, *sheet.notes)), use)
         for sheet, use in zip(sheets, uses, strict=True)
-    ] + [FileAccount(name, 0, "", why) for name, why in left_out.items()]
+    ] + [FileAccount(name, 0, "", why) for name, why in opened.left_out.items()]
     if unused := [f"{file.name} ({file.use.rstrip('.')})" for file in files if file.use not in _USED]:
         notes.append(f"{len(unused):,} file(s) were left out: {some_of(unused)}.")
     if others := [file.name for file in files if file.use == VARIABLES]:
@@ -122,7 +77,7 @@ def _assemble(
         )
     side = tuple(stack(group)[0] for header, group in alike.items() if use_of[header] == VARIABLES)
     questions = {name: text for sheet in sheets for name, text in sheet.questions.items()}
-    table = Table(frame, side, tuple(files), notes=tuple(notes), questions=questions)
+    table = Table(frame, side, tuple(files), opened.checksums, tuple(notes), questions=questions)
     progress(0.9, "Finding the trials")
     return known.convert(table) if known else table
 

@@ -40,9 +40,7 @@ def stack(sheets: Sequence[Sheet]) -> tuple[pd.DataFrame, list[str]]:
     header &= ~empty
     if FILE in frame:
         frame = frame.rename(columns={FILE: f"{FILE} (in the data)"})
-    frame[FILE] = from_codes(
-        np.repeat(np.arange(len(sheets), dtype=np.int32), lengths), [s.name for s in sheets]
-    )
+    frame[FILE] = from_codes(np.arange(len(sheets)), [sheet.name for sheet in sheets]).repeat(lengths)
     for what, found in (("empty row(s)", empty), ("repeat(s) of the header", header)):
         if found.any():
             notes.append(f"{found.sum():,} {what} were passed over.")
