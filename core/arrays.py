@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
+Chosen = Flags | Ints | slice  # any index of an array
 
 
 def pieces(length: int, size: int = 16_384) -> list[slice]:

@@ -1,12 +1,14 @@
 """The one trial table that every analysis reads."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .arrays import Flags, Floats, Ints
+from .arrays import Chosen, Flags, Floats, Ints, pieces
 
 A, B = 0, 1
 SINGLE_TASK = -1
@@ -36,7 +38,7 @@ class Trials:
     def __len__(self) -> int:
         return len(self.participant)
 
-    def take(self, chosen: Flags | Ints) -> "Trials":
+    def take(self, chosen: Chosen) -> "Trials":
         """Some of the trials. Participant, stimulus and category codes keep their meaning."""
         columns = {field.name: getattr(self, field.name) for field in fields(self)}
         kept: dict[str, Any] = {
@@ -46,7 +48,13 @@ class Trials:
         }
         return replace(self, **kept)
 
+    @cached_property
     def starts(self) -> Ints:
         """Where each participant's trials begin, with the total at the end."""
         everyone = np.arange(len(self.participants) + 1, dtype=self.participant.dtype)
         return np.searchsorted(self.participant, everyone)
+
+    def batches(self) -> Iterator[tuple[slice, slice]]:
+        """Some participants and their trials at a time, few enough to stay in the processor's cache."""
+        for people in pieces(len(self.participants), 256):
+            yield people, slice(*self.starts[people.start : people.stop + 1][[0, -1]])

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags, Floats, Ints
+from ..arrays import Chosen, Flags, Floats, Ints
 from ..errors import InputError
 from ..importers import cells
 from ..importers.table import FILE, Table
@@ -41,11 +41,11 @@ def build_study(table: Table, settings: Settings) -> Study:
     )
     latency, first_latency = _latencies(rows)
 
-    def labels(name: str | None, row: Ints) -> pd.Categorical | None:
+    def labels(name: str | None, at: Chosen) -> pd.Categorical | None:
         if name is None:
             return None
         column = one_spelling(rows.column(name))
-        codes = column.codes[row]
+        codes = column.codes[at]
         used = cells.label_counts(codes, len(column.categories)) > 0
         return cells.from_codes(codes, column.categories.where(used)) if used.any() else None
 
@@ -53,23 +53,28 @@ def build_study(table: Table, settings: Settings) -> Study:
     used = np.zeros((2, len(rows)), dtype=bool)
     for measure in mapping.measures:
         own = picked[measure.name]
-        position = first_position.astype(np.int32)[own.person] + own.run
+        position = first_position.astype(np.int32)[own.person]
+        position += own.run
         if (position[1:] < position[:-1]).any():
             by_position = np.argsort(position, kind="stable")
             own, position = own.take(by_position), position[by_position]
         single = own.slot == SINGLE_TASK
         swapped, unknown_order = swapped_people(rows, measure, own.row, position, file_ids)
+        condition = own.slot & 1
+        if swapped.any():
+            condition ^= swapped[position]
+        condition[single] = SINGLE_TASK
         everything = Trials(
             participants=participants,
             pairs=2 if measure.kind == "iat" and measure.a.practice else 1,
             participant=position,
-            condition=np.where(single, SINGLE_TASK, (own.slot & 1) ^ swapped[position]).astype(np.int8),
+            condition=condition,
             pair=np.maximum(own.slot >> 1, 0),
-            correct=rows.correct[own.row],
-            latency=None if latency is None else latency[own.row],
-            first_latency=None if first_latency is None else first_latency[own.row],
-            stimulus=labels(mapping.columns.stimulus, own.row),
-            category=labels(mapping.columns.category, own.row),
+            correct=rows.correct[own.at],
+            latency=None if latency is None else latency[own.at],
+            first_latency=None if first_latency is None else first_latency[own.at],
+            stimulus=labels(mapping.columns.stimulus, own.at),
+            category=labels(mapping.columns.category, own.at),
             warm_up=None,
             row=own.row,
         )
@@ -80,9 +85,10 @@ def build_study(table: Table, settings: Settings) -> Study:
         flaws[measure.name] = unknown_order | surplus | find_flaws(rows, everything)
         if mapping.columns.tool_score:
             tool_scores[measure.name] = _last_values(rows, mapping.columns.tool_score, everything)
-        used[0, everything.row], used[1, own.row[single]] = True, True
+        used[0][own.at] |= ~single
+        used[1][own.at] |= single
 
-    scored, single_task = int(used[0].sum()), int((used[1] & ~used[0]).sum())
+    scored, single_task = (int(np.count_nonzero(each)) for each in (used[0], used[1] & ~used[0]))
     row_counts = {"trials in scored blocks": scored, "trials in single-task blocks": single_task} | row_counts
     row_counts["in other blocks, or in runs that are not used"] = len(rows) - sum(row_counts.values())
     row_counts = {what: count for what, count in row_counts.items() if count}
@@ -133,7 +139,7 @@ def _usable(rows: TableRows) -> tuple[Flags, dict[str, int]]:
     reasons["without a response"] = ~rows.answered
     usable, counts = np.ones(len(rows), dtype=bool), {}
     for reason, found in reasons.items():
-        counts[reason] = int((usable & found).sum())
+        counts[reason] = int(np.count_nonzero(usable & found))
         usable &= ~found
     return usable, counts
 
@@ -142,7 +148,7 @@ def _latencies(rows: TableRows) -> tuple[Floats | None, Floats | None]:
     """Each row's latency to the correct key, as far as it is known, and to the first key."""
     recorded, attempt = rows.recorded_latency, rows.attempt
     if recorded is None or attempt is None or not (attempt > 1).any():
-        return recorded, rows.milliseconds(rows.columns.first_latency)
+        return recorded, rows.first_latency
     presses = np.flatnonzero((attempt >= 1) & ~np.isnan(recorded))
     presses = presses[np.argsort(rows.ids.codes[presses], kind="stable")]
     opens = np.flatnonzero(
@@ -161,8 +167,8 @@ def _in_blocks(rows: TableRows, measure: Measure, trials: Trials) -> tuple[Trial
     if measure.kind != "biat" or not len(trials):
         return trials, {}
     block = np.cumsum(_opens_block(rows, trials.participant, trials.row)) - 1
-    pair = (block - block[trials.starts()[trials.participant]]) // 2
-    last = trials.starts()[1:][np.diff(trials.starts()) > 0] - 1
+    pair = (block - block[trials.starts[trials.participant]]) // 2
+    last = trials.starts[1:][np.diff(trials.starts) > 0] - 1
     # The task has two pairs or more, so where most people have one and some have more, most people quit.
     pairs = int(max(np.sort(pair[last])[len(last) // 2], min(pair.max(), 1))) + 1
     if pairs > _MAX_BRIEF_PAIRS:

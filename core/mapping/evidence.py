@@ -37,9 +37,8 @@ def block_overview(rows: TableRows) -> pd.DataFrame:
     chosen = np.flatnonzero(
         rows.candidates & rows.answered if rows.mapping.correct_values else rows.candidates
     )
-    latency = np.nan if rows.recorded_latency is None else rows.recorded_latency[chosen]
     trials = pd.DataFrame(
-        {"person": rows.ids.codes[chosen], "latency": latency, "error": ~rows.correct[chosen]}
+        {"person": rows.ids.codes[chosen], "latency": rows.latencies(chosen), "error": ~rows.correct[chosen]}
     )
     overview = trials.groupby(rows.blocks.codes[chosen], sort=False).agg(
         trials=("error", "size"),
@@ -59,7 +58,7 @@ def correction_evidence(rows: TableRows, measure: Measure) -> CorrectionEvidence
     right, wrong = own & rows.correct, own & ~rows.correct
     if not (right.any() and wrong.any()):
         return None
-    first = rows.milliseconds(rows.columns.first_latency)
+    first = rows.first_latency
     two_times = first is not None and (latency[wrong] > first[wrong]).mean() > 0.9
     retried = rows.attempt is not None and (rows.attempt > 1).any()
     return CorrectionEvidence(

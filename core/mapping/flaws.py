@@ -18,7 +18,7 @@ def find_flaws(rows: TableRows, trials: Trials) -> dict[int, str]:
 def _mostly(trials: Trials, which: Flags, share: float) -> Ints:
     """The participants of whose trials more than this share are marked."""
     marked = np.bincount(trials.participant[which], minlength=len(trials.participants))
-    return np.flatnonzero(marked > share * np.diff(trials.starts()))
+    return np.flatnonzero(marked > share * np.diff(trials.starts))
 
 
 def _other_coding(rows: TableRows, trials: Trials) -> dict[int, str]:

@@ -196,10 +196,8 @@ def _steady(rows: TableRows, name: str) -> bool:
 
 
 def _unit(rows: TableRows) -> Literal["ms", "s"] | None:
-    if rows.recorded_latency is None:
-        return None
-    step = 1 if rows.scored.sum() < 100_000 else 101  # a prime, so that no pattern of rows keeps in step
-    times = rows.recorded_latency[::step][rows.scored[::step]]
+    step = 1 if np.count_nonzero(rows.scored) < 100_000 else 101  # a prime, so that no pattern keeps in step
+    times = rows.latencies(np.flatnonzero(rows.scored[::step]) * step)
     times = times[~np.isnan(times)]
     typical = np.median(times) if len(times) else 0
     return "s" if 0.1 <= typical <= 10 else "ms" if 100 <= typical <= 10_000 else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Flags, Ints
+from ..arrays import Chosen, Flags, Ints
 from ..importers import cells
 from ..importers.table import FILE
 from ..settings import Rows
@@ -40,8 +40,11 @@ def suspects(rows: TableRows) -> list[Suspect]:
     correct, opens = rows.correct[scored], rows.opens_block[scored]
     if not len(opens):
         return []
-    latency = np.full(len(opens), np.nan) if rows.recorded_latency is None else rows.recorded_latency[scored]
-    typical = float(np.median(latency[:: 1 + len(latency) // 50_000]))
+
+    def median_latency(which: Chosen) -> float:
+        return float(np.median(rows.latencies(which if isinstance(scored, slice) else scored[which])))
+
+    typical = median_latency(slice(None, None, 1 + len(opens) // 50_000))
     block_count = len(rows.ids.categories) * sum(len(measure.blocks) for measure in rows.mapping.measures)
     columns = rows.columns
     fixed = {
@@ -62,7 +65,7 @@ def suspects(rows: TableRows) -> list[Suspect]:
         return bool(correct[which].all() or not correct[which].any())
 
     def behaves_so(which: Flags) -> bool:
-        return bool(one_extra and uniform(which) and np.median(latency[which]) > _SLOWER * typical)
+        return bool(one_extra and uniform(which) and median_latency(which) > _SLOWER * typical)
 
     found = []
     unexplained = np.ones(len(opens), dtype=bool)
@@ -76,7 +79,7 @@ def suspects(rows: TableRows) -> list[Suspect]:
             continue  # neither a name nor behaviour can tell, so its rows need no counting
         codes = column.codes[scored] + np.int16(1)
         size = len(column.categories) + 1
-        total, opening = np.bincount(codes, minlength=size), np.bincount(codes[opens], minlength=size)
+        total, opening = cells.label_counts(codes, size), cells.label_counts(codes[opens], size)
         usual = np.median(total[total > 0] if (total > 0).sum() > 20 else total.max())
         odd = (total > 0) & (total <= 2 * block_count) & ((opening >= 0.9 * total) | (total * 10 < usual))
         common = total > len(opens) / 5
@@ -102,14 +105,18 @@ def suspects(rows: TableRows) -> list[Suspect]:
             else:
                 suspect, by_name = behaves_so(own), False
             if suspect:
-                middle = float(np.median(latency[own]))
+                middle = median_latency(own)
                 unexplained &= ~own
                 if (cells.fold(name), cells.fold(value)) not in kept:
                     found.append(Suspect(Rows(column=name, value=value), int(own.sum()), middle, by_name))
 
     first = opens & unexplained
-    if rows.mapping.drop_first_rows is None and first.sum() > opens.sum() / 2 and behaves_so(first):
-        found.append(Suspect(None, int(first.sum()), float(np.median(latency[first])), by_name=False))
+    if (
+        rows.mapping.drop_first_rows is None
+        and 2 * np.count_nonzero(first) > len(lengths)
+        and behaves_so(first)
+    ):
+        found.append(Suspect(None, int(first.sum()), median_latency(first), by_name=False))
     return found
 
 

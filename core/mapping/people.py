@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags, Ints
+from ..arrays import Chosen, Flags, Ints
 from ..importers import cells
 from ..settings import Measure
 from ..text import listed
@@ -20,12 +20,14 @@ class Picked:
     """One measure's trial rows, sorted by the ID that the file gives them."""
 
     row: Ints
+    at: Chosen  # the same rows, as the index that copies least
     person: Ints
     run: Ints
     slot: Ints  # pair * 2 + condition, or SINGLE_TASK
 
     def take(self, chosen: Flags | Ints) -> "Picked":
-        return Picked(self.row[chosen], self.person[chosen], self.run[chosen], self.slot[chosen])
+        row = self.row[chosen]
+        return Picked(row, row, self.person[chosen], self.run[chosen], self.slot[chosen])
 
 
 def pick(rows: TableRows, measure: Measure, usable: Flags) -> Picked:
@@ -34,35 +36,50 @@ def pick(rows: TableRows, measure: Measure, usable: Flags) -> Picked:
     parts += [measure.a.test, measure.b.test]
     slots = dict.fromkeys(map(cells.fold, measure.single_blocks), SINGLE_TASK)
     slots |= {cells.fold(label): slot for slot, labels in enumerate(parts) for label in labels}
-    row = np.flatnonzero(usable & rows.belongs(measure, tuple(slots)))
-    person = rows.ids.codes[row]
+    chosen = usable & rows.belongs(measure, tuple(slots))
+    at: Chosen = _all_or(chosen)
+    row, person = np.arange(len(rows), dtype=np.int32)[at], rows.ids.codes[at]
     if (person[1:] < person[:-1]).any():
-        row = row[np.argsort(person, kind="stable")]
-        person = rows.ids.codes[row]
-    block = rows.blocks.codes[row]
-    slot = np.array([slots.get(cells.fold(label), 0) for label in rows.blocks.categories], dtype=np.int8)[
-        block
-    ]
-
-    run = np.zeros(len(row), dtype=np.int32)
-    scored = slot != SINGLE_TASK
-    if rows.mapping.repeated_runs != "pool" and scored.any():
-        names = rows.columns.session
-        session = cells.joined([rows.column(name) for name in names]).codes[row][scored] if names else None
-        recur = measure.kind == "biat"
-        own = slice(None) if scored.all() else scored  # a slice copies nothing
-        at, apart = row[own], bool(rows.table.software)
-        run[own] = number_runs(person[own], block[own], at, session, _counted_back(rows, at), recur, apart)
-        if run.any() and not scored.all():
-            # A single-task block belongs to the run that it leads into.
-            run = pd.Series(run).where(scored).groupby(person).bfill().fillna(0).to_numpy(np.int32)
-    return Picked(row, person, run, slot)
+        at = row = row[np.argsort(person, kind="stable")]
+        person = rows.ids.codes[at]
+    label_slots = [slots.get(cells.fold(label), 0) for label in rows.blocks.categories]
+    slot = cells.spread(rows.blocks[at], np.array(label_slots, dtype=np.int8), 0)
+    picked = Picked(row, at, person, np.zeros(len(row), dtype=np.int32), slot)
+    pooled = rows.mapping.repeated_runs == "pool"
+    return picked if pooled or (slot == SINGLE_TASK).all() else _with_runs(rows, measure, picked)
 
 
-def _counted_back(rows: TableRows, row: Ints) -> Flags:
-    if not rows.counter:
-        return np.zeros(len(row), dtype=bool)
-    return np.diff(cells.numbers(rows.column(rows.counter)[row]), prepend=np.nan) < 0
+def _all_or(chosen: Flags) -> Flags | slice:
+    return slice(None) if chosen.all() else chosen
+
+
+def _with_runs(rows: TableRows, measure: Measure, picked: Picked) -> Picked:
+    scored = picked.slot != SINGLE_TASK
+    own = _all_or(scored)
+
+    def of_trials(column: cells.Column) -> cells.Column:
+        return column[picked.at][own]
+
+    sessions = [rows.column(name) for name in rows.columns.session]
+    counted_back = np.zeros(np.count_nonzero(scored), dtype=bool)
+    if rows.counter:
+        numbers = cells.numbers(of_trials(rows.column(rows.counter)))
+        counted_back[1:] = numbers[1:] < numbers[:-1]
+    runs = number_runs(
+        picked.person[own],
+        of_trials(rows.blocks).codes,
+        picked.row[own],
+        of_trials(cells.joined(sessions)).codes if sessions else None,
+        counted_back,
+        blocks_recur=measure.kind == "biat",
+        sessions_apart=bool(rows.table.software),
+    )
+    if not runs.any():
+        return picked
+    # A single-task block belongs to the run that it leads into.
+    run = pd.Series(np.nan, range(len(scored)))
+    run[scored] = runs
+    return replace(picked, run=np.asarray(run.groupby(picked.person).bfill().fillna(0), np.int32))
 
 
 def resolve_runs(rows: TableRows, picked: dict[str, Picked]) -> tuple[dict[str, Picked], list[str]]:

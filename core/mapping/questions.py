@@ -166,7 +166,7 @@ def _untimed_errors(rows: TableRows) -> Iterator[Question]:
     """A few are time-outs. Where no error has a latency, they were blanked, and would go unpenalised."""
     mapping, name = rows.mapping, rows.columns.latency
     errors = rows.scored & cells.holds(rows.accuracy, mapping.error_values)
-    if name and errors.sum() >= 10 and not (errors & rows.answered).any():
+    if name and np.count_nonzero(errors) >= 10 and not (errors & rows.answered).any():
         blanks = {*cells.counts(rows.column(name)[errors]).index, ""}
         rules = (Rows(column=name, value=str(value)) for value in sorted(blanks))
         yield Question(
@@ -178,8 +178,8 @@ def _untimed_errors(rows: TableRows) -> Iterator[Question]:
 
 
 def _unit(rows: TableRows) -> Iterator[Question]:
-    if rows.mapping.unit is None and rows.recorded_latency is not None:
-        times = rows.recorded_latency[rows.scored & rows.answered]
+    if rows.mapping.unit is None and rows.columns.latency:
+        times = rows.latencies(rows.scored & rows.answered)
         typical = (
             f"A typical value is {np.median(times):g}, which fits neither." if len(times) else "It is empty."
         )
@@ -231,12 +231,12 @@ def _reversed_coding(rows: TableRows) -> Iterator[Question]:
 
 
 def _attempts(rows: TableRows) -> Iterator[Question]:
-    attempt, latency = rows.attempt, rows.recorded_latency
-    if rows.mapping.attempts or attempt is None or latency is None or not (attempt > 1).any():
+    attempt = rows.attempt
+    if rows.mapping.attempts or attempt is None or not rows.columns.latency or not (attempt > 1).any():
         return
     presses = rows.in_task_order(attempt >= 1)
     later = np.flatnonzero(attempt[presses][1:] > 1)
-    longer = (latency[presses[later + 1]] > latency[presses[later]]).mean() if len(later) else 0
+    longer = (rows.latencies(presses[later + 1]) > rows.latencies(presses[later])).mean() if len(later) else 0
     yield Question(
         "Some trials have a second attempt. Is its time counted from the stimulus, or from the attempt "
         f"before? It is longer than the one before in {longer:.0%} of cases; "

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags, Floats, Ints
+from ..arrays import Chosen, Flags, Floats, Ints
 from ..errors import InputError
 from ..importers import cells
 from ..importers.cells import Column
@@ -83,17 +83,29 @@ class TableRows:
 
     @cached_property
     def recorded_latency(self) -> Floats | None:
-        return self.milliseconds(self.columns.latency)
+        return self.latencies(slice(None)) if self.columns.latency else None
 
-    def milliseconds(self, name: str | None) -> Floats | None:
-        if name is None:
-            return None
-        column = self.column(name)
-        values = cells.label_numbers(column.categories)
+    @cached_property
+    def first_latency(self) -> Floats | None:
+        name = self.columns.first_latency
+        return cells.spread(self.column(name), self._milliseconds(name), np.nan) if name else None
+
+    def latencies(self, chosen: Chosen) -> Floats:
+        """Only these rows' recorded latencies, which in a large study is far less to hold; NaN if untimed."""
+        if not self.columns.latency:
+            return np.broadcast_to(np.nan, len(self))[chosen]
+        return cells.spread(self.column(self.columns.latency)[chosen], self._label_latencies, np.nan)
+
+    @cached_property
+    def _label_latencies(self) -> Floats:
+        assert self.columns.latency
+        return self._milliseconds(self.columns.latency)
+
+    def _milliseconds(self, name: str) -> Floats:
+        """For each of a column's labels."""
+        values = cells.label_numbers(self.column(name).categories)
         # Rounding keeps 0.4 s exactly on the 400 ms threshold.
-        return cells.spread(
-            column, np.round(values * 1000, 8) if self.mapping.unit == "s" else values, np.nan
-        )
+        return np.round(values * 1000, 8) if self.mapping.unit == "s" else values
 
     @cached_property
     def dropped(self) -> dict[str, Flags]:
@@ -119,10 +131,12 @@ class TableRows:
         """Rows that repeat the one before in every cell, where chance cannot be the reason."""
         if not (telling := self.counter or self.columns.latency):
             return None
-        same = ~changes(self.column(telling).codes) & (self.column(telling).codes >= 0)
+        values = self.column(telling).codes
+        same = np.append(False, values[1:] == values[:-1])
+        same &= values >= 0
         if not self.counter:
             # Two trials can be alike, but a file is not made of such pairs.
-            in_pairs = same.mean() > 0.45 and (same[1:] & same[:-1]).mean() < 0.05
+            in_pairs = np.count_nonzero(same) > 0.45 * len(same) and (same[1:] & same[:-1]).mean() < 0.05
             if not in_pairs or len(self.column(telling).categories) < 20:
                 return None
         at = np.flatnonzero(same)
@@ -177,7 +191,9 @@ class TableRows:
     @cached_property
     def answered(self) -> Flags:
         known = self.correct | cells.holds(self.accuracy, self.mapping.error_values)
-        return known if self.recorded_latency is None else known & ~np.isnan(self.recorded_latency)
+        if self.columns.latency:
+            known &= cells.marked(self.column(self.columns.latency), ~np.isnan(self._label_latencies))
+        return known
 
     def belongs(self, measure: Measure, labels: tuple[str, ...]) -> Flags:
         """The rows of these blocks of a measure, trials or not."""

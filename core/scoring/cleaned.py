@@ -49,7 +49,7 @@ def _cleaned(scorer: MeasureScorer, participant: str | None) -> pd.DataFrame:
         "measure": measure.name,
         "condition": _labels([measure.a.name, measure.b.name], trials.condition),
         "block": _labels(blocks, trials.pair * 2 + trials.condition),
-        "trial": np.arange(len(trials)) - trials.starts()[trials.participant] + 1,
+        "trial": np.arange(len(trials)) - trials.starts[trials.participant] + 1,
         "stimulus": trials.stimulus,
         "category": trials.category,
         "correct": trials.correct.astype(int),

@@ -144,7 +144,7 @@ class MeasureScorer:
         }
 
     def _first_condition(self) -> np.ndarray:
-        starts = self.trials.starts()
+        starts = self.trials.starts
         present = np.diff(starts) > 0
         first = np.full(len(present), 2)
         first[present] = self.trials.condition[starts[:-1][present]]

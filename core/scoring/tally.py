@@ -43,19 +43,23 @@ class Tally:
 
 
 def tally(trials: Trials) -> Tally:
-    # Without times, every trial falls in the band that no rule drops.
-    latency = np.full(len(trials), SLOWEST) if trials.latency is None else trials.latency
-    shape = (_BANDS, trials.pairs, 2, 2, len(trials.participants))
-    kind = (latency > SLOWEST).astype(np.int16)
-    for cut in _CUTS:
-        kind += latency >= cut
-    for size, position in zip(shape[1:], (trials.pair, trials.condition, trials.correct), strict=False):
-        kind *= size
-        kind += np.asarray(position)
-    cell = np.multiply(kind, shape[-1], dtype=np.intp)
-    cell += trials.participant
-    sums = (np.bincount(cell, weights, int(np.prod(shape))) for weights in (None, latency, latency**2))
-    return Tally(Moments(*(each.reshape(shape).astype(float, copy=False) for each in sums)))
+    people = len(trials.participants)
+    sums = np.empty((3, _BANDS * trials.pairs * 4, people))
+    for some, own in trials.batches():
+        part = sums[..., some]
+        # Without times, every trial falls in the band that no rule drops.
+        latency = np.full(own.stop - own.start, SLOWEST) if trials.latency is None else trials.latency[own]
+        kind = (latency > SLOWEST).astype(np.int16)
+        for cut in _CUTS:
+            kind += latency >= cut
+        for size, position in ((trials.pairs, trials.pair), (2, trials.condition), (2, trials.correct)):
+            kind *= size
+            kind += position[own]
+        cell = np.multiply(kind, part.shape[2], dtype=np.intp)
+        cell += trials.participant[own] - some.start
+        for total, weights in zip(part, (None, latency, latency**2), strict=True):
+            total[:] = np.bincount(cell, weights, total.size).reshape(total.shape)
+    return Tally(Moments(*sums.reshape(3, _BANDS, trials.pairs, 2, 2, people)))
 
 
 def set_aside(trials: Trials, measure: Measure, scoring: Scoring) -> dict[str, Flags]:
@@ -102,10 +106,14 @@ def treated(trials: Trials, algorithm: Algorithm) -> Trials:
 
 def _winsorized(trials: Trials, share: float) -> Floats:
     """Over each person's two conditions together."""
-    latency, starts = trials.latency, trials.starts()
-    assert latency is not None
-    # Offsetting each person's latencies past the last person's lets one plain sort order them all.
-    ranked = latency[np.argsort(trials.participant * (2 * SLOWEST) + latency)]
-    tail = np.floor(share * np.diff(starts)).astype(np.intp)
-    lowest, highest = starts[:-1] + tail, starts[1:] - 1 - tail
-    return latency.clip(ranked[lowest[trials.participant]], ranked[highest[trials.participant]])
+    assert trials.latency is not None
+    ranked = np.empty_like(trials.latency)
+    for _, own in trials.batches():
+        # Offsetting each person's latencies past the last person's lets one plain sort order them all.
+        latency = trials.latency[own]
+        ranked[own] = latency[np.argsort(trials.participant[own] * (2 * SLOWEST) + latency)]
+    lengths = np.diff(trials.starts)
+    tail, present = np.floor(share * lengths).astype(np.intp), lengths > 0
+    ends = (trials.starts[:-1] + tail, trials.starts[1:] - 1 - tail)
+    lowest, highest = (ranked[end[present]].repeat(lengths[present]) for end in ends)
+    return trials.latency.clip(lowest, highest)

@@ -9,7 +9,7 @@ from .. import mixed
 from ..arrays import Floats
 from ..errors import InputError
 from ..scoring import ALGORITHMS, inference
-from ..scoring.formula import Moments, d_from_moments
+from ..scoring.formula import d_from_moments
 from ..scoring.reliability import spearman_brown
 from ..scoring.tally import tally, treated
 from ..trials import Trials
@@ -102,13 +102,11 @@ def shift_for(plan: StudyPlan) -> float:
 def d_scores(plan: StudyPlan, trials: Trials) -> Floats:
     """(3, participants): D from all trials, from the odd ones and from the even ones."""
     algorithm = ALGORITHM_OF[plan.kind]
-    halves = replace(
-        trials,
-        participants=pd.RangeIndex(2 * len(trials.participants)),
-        participant=2 * trials.participant + trials.row % 2,
+    halves = (trials.take(trials.row % 2 == half) for half in (0, 1))
+    odd, even = (
+        tally(treated(half, algorithm) if algorithm.clamp else half).between(algorithm.fastest)
+        for half in halves
     )
-    sums = tally(treated(halves, algorithm) if algorithm.clamp else halves).between(algorithm.fastest)
-    odd, even = (Moments(*(x[..., half::2] for x in (sums.n, sums.total, sums.squares))) for half in (0, 1))
     return np.array([d_from_moments(moments, algorithm).d for moments in (odd + even, odd, even)])
 
 

@@ -180,3 +180,13 @@ def test_cleaned_trials_give_back_the_score(name):
         core.cleaned_trials(study, participant="2"),
         cleaned[cleaned.participant == "2"].drop(columns="pair").reset_index(drop=True),
     )
+
+
+@pytest.mark.parametrize("name", ["D3", "D6SWND"])
+def test_people_on_either_side_of_a_batch_follow_the_formula(name):
+    frame = trials(seed=6, people=520)
+    frame = frame[(frame.participant != "256") | (frame.block == "pA")]
+    ours = scored(frame, name).d_before_exclusion
+    people = ["1", "255", "257", "512", "513", "520"]
+    assert np.isnan(ours["256"])
+    assert ours[people].tolist() == pytest.approx([formula(name, frame, each) for each in people], abs=1e-12)
