@@ -1,5 +1,6 @@
 """`core.score` against pyiat, and `dscorelab score` against merely reading the file with pandas."""
 
+import statistics
 import sys
 import tempfile
 import warnings
@@ -55,9 +56,10 @@ def _command_line(participants: int) -> Iterator[Comparison]:
         run_process(
             [*COMMAND, "simulate", f"--participants={participants}", f"--seed={fresh_seed()}", "--out", file]
         )
-        ours = min(run_process([*COMMAND, "score", file, "--algorithm=D1"]) for _ in range(3))
         reading = [sys.executable, "-c", f"import pandas; pandas.read_csv({file!r})"]
-        baseline = min(run_process(reading) for _ in range(3))
+        scoring = [*COMMAND, "score", file, "--algorithm=D1"]
+        turns = [(run_process(scoring), run_process(reading)) for _ in range(5)]
+    ours, baseline = (statistics.median_low(costs) for costs in zip(*turns, strict=True))
     what = f"dscorelab score, {participants:,} participants"
     yield Comparison(what, ours.seconds, "pandas.read_csv", baseline.seconds, at_most_times=3)
     yield Comparison(f"{what}, peak memory", ours.megabytes, "the limit", 2000, at_most_times=1, unit="MB")

@@ -6,10 +6,7 @@ and goes every few seconds.
 """
 
 import asyncio
-import ctypes
 import gc
-import os
-import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -18,9 +15,9 @@ from streamlit import runtime
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from core import memory
+
 _LONGEST_PAUSE = 15  # seconds
-_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_M_ARENA_MAX = -8
 
 
 class _EmptyVisitor:
@@ -35,10 +32,8 @@ class _EmptyVisitor:
 
 @asynccontextmanager
 async def sweeping(app: object) -> AsyncIterator[None]:
-    if _GLIBC:
-        # Every click runs in a new thread. With a heap for each, freed memory would never be given back.
-        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-        _GLIBC.mallopt(_M_ARENA_MAX, 2)
+    # Every click runs in a new thread. With a heap for each, freed memory would never be given back.
+    memory.share_heaps(2)
     task = asyncio.create_task(_sweep(runtime.get_instance()))
     try:
         yield
@@ -62,5 +57,4 @@ async def _sweep(server: runtime.Runtime) -> None:
         server.close_session(session)
         gc.collect()  # a dropped session lets go of its files only when it is collected
         drop_unused_files()
-        if _GLIBC:
-            _GLIBC.malloc_trim(0)
+        memory.return_freed()

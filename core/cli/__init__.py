@@ -1,10 +1,12 @@
 """The `dscorelab` command."""
 
+import gc
 from importlib import import_module
 from typing import Any
 
 import click
 
+from .. import memory
 from ..errors import InputError
 
 # Listed here so that help is instant, and a command loads only its own libraries.
@@ -30,7 +32,15 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f".{cmd_name}", __name__).command if cmd_name in _COMMANDS else None
+        if cmd_name not in _COMMANDS:
+            return None
+        memory.keep_freed()
+        # Libraries stay to the end. Searching them for garbage would take a quarter of a short command's time.
+        gc.disable()
+        command: click.Command = import_module(f".{cmd_name}", __name__).command
+        gc.freeze()
+        gc.enable()
+        return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -4,12 +4,14 @@ import codecs
 import io
 import re
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from ..arrays import pieces
 from ..errors import InputError
 from .sav import sav_bytes
 
@@ -43,13 +45,22 @@ def csv_bytes(frame: pd.DataFrame, *, bom: bool = True) -> bytes:
         texts = _inert(pa.array(values.astype(str).tolist(), pa.string()))
         quoted = quoted or _needs_quotes(texts)
         columns.append(texts.take(pa.array(codes, mask=codes < 0)))
-    options = pyarrow.csv.WriteOptions(
-        quoting_style="needed" if quoted else "none",
-        quoting_header="needed" if _needs_quotes(names) else "none",
-    )
+    table, header_quoted = pa.table(columns, names=names.to_pylist()), _needs_quotes(names)
+
+    def lines(rows: slice) -> bytes:
+        options = pyarrow.csv.WriteOptions(
+            include_header=rows.start == 0,
+            quoting_style="needed" if quoted else "none",
+            quoting_header="needed" if header_quoted else "none",
+        )
+        text = io.BytesIO()
+        pyarrow.csv.write_csv(table[rows], text, options)
+        return text.getvalue()
+
     file = io.BytesIO()
     file.write(codecs.BOM_UTF8 if bom else b"")
-    pyarrow.csv.write_csv(pa.table(columns, names=names.to_pylist()), file, options)
+    with ThreadPoolExecutor(pa.cpu_count()) as cores:
+        file.writelines(cores.map(lines, pieces(max(len(table), 1))))
     return file.getvalue()
 
 

@@ -48,6 +48,11 @@ def test_csv_keeps_every_digit_and_accent(frame):
     assert back["order"].fillna("none").tolist() == ['a, "b"', "none", "line\nbreak"]
 
 
+def test_a_long_csv_has_one_header_and_its_rows_in_order():
+    written = files.csv_bytes(pd.DataFrame({"n": range(40_000)}), bom=False)
+    assert written.decode().split() == ["n", *map(str, range(40_000))]
+
+
 def test_csv_disarms_formulas_but_not_signed_numbers():
     texts = ["=A1", "+A1", "-A1", "@SUM(A1)", "\t=A1", "-1+2", "-5", "+0.5", "a=b"]
     lines = files.csv_bytes(pd.DataFrame({"=x": texts}), bom=False).decode().splitlines()

@@ -1,0 +1,31 @@
+"""What happens to freed memory: a command reuses it, and the server gives it back.
+
+Only glibc can be told. Elsewhere these functions do nothing.
+"""
+
+import ctypes
+import os
+import platform
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
+
+
+def share_heaps(most: int) -> None:
+    """Let threads and Arrow use what the others have freed. Call it before Arrow is imported."""
+    if _GLIBC:
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+        _GLIBC.mallopt(_M_ARENA_MAX, most)
+
+
+def keep_freed() -> None:
+    """Fresh pages for each large array would take a third of the time of scoring a large study."""
+    if _GLIBC:
+        share_heaps(1)
+        _GLIBC.mallopt(_M_MMAP_MAX, 0)
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, -1)
+
+
+def return_freed() -> None:
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
