@@ -48,6 +48,13 @@ class Trials:
         }
         return replace(self, **kept)
 
+    @property
+    def first_press(self) -> Floats | None:
+        """The time to the first key, as far as the file tells. Some programs record it for errors only."""
+        if self.first_latency is None or self.latency is None:
+            return self.latency if self.first_latency is None else self.first_latency
+        return np.where(self.correct & ~(self.first_latency > 0), self.latency, self.first_latency)
+
     @cached_property
     def starts(self) -> Ints:
         """Where each participant's trials begin, with the total at the end."""

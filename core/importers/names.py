@@ -22,7 +22,7 @@ _NAMES = {
     "session": "session date time startdate starttime sessiondate sessiontime run",
     "block_number": "blocknum blocknumber blocknr",
     "attempt": "attempt attemptnumber",
-    "trial": "trial trialnum trialnumber trialnr trialno trlnumber trialindex trialcount",
+    "trial": "trial trialn trialnum trialnumber trialnr trialno trlnumber trialindex trialcount",
 }
 _RANKED = {role: names.split() for role, names in _NAMES.items()}
 

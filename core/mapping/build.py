@@ -166,7 +166,7 @@ def _in_blocks(rows: TableRows, measure: Measure, trials: Trials) -> tuple[Trial
         trials = replace(trials, warm_up=_places_in_blocks(rows, measure, trials) < measure.warm_up_trials)
     if measure.kind != "biat" or not len(trials):
         return trials, {}
-    block = np.cumsum(_opens_block(rows, trials.participant, trials.row)) - 1
+    block = np.cumsum(rows.opens_stretch(trials.participant, trials.row)) - 1
     pair = (block - block[trials.starts[trials.participant]]) // 2
     last = trials.starts[1:][np.diff(trials.starts) > 0] - 1
     # The task has two pairs or more, so where most people have one and some have more, most people quit.
@@ -183,13 +183,6 @@ def _in_blocks(rows: TableRows, measure: Measure, trials: Trials) -> tuple[Trial
     )
 
 
-def _opens_block(rows: TableRows, person: Ints, row: Ints) -> Flags:
-    marks = [person, rows.blocks.codes[row]]
-    if rows.columns.block_number:
-        marks.append(rows.column(rows.columns.block_number).codes[row])
-    return changes(*marks)
-
-
 def _places_in_blocks(rows: TableRows, measure: Measure, trials: Trials) -> Ints:
     """Each trial's place in its block. An unanswered trial has a place, but a filler row has none."""
     posed = rows.candidates & rows.belongs(measure, measure.blocks)
@@ -201,7 +194,7 @@ def _places_in_blocks(rows: TableRows, measure: Measure, trials: Trials) -> Ints
     # An unanswered row belongs to the run that it leads into.
     run = pd.Series(person[row]).bfill().fillna(-1).to_numpy(np.intp)
     place = np.zeros(len(rows), dtype=np.intp)
-    place[row] = places(_opens_block(rows, run, row) | changes(rows.ids.codes[row]))
+    place[row] = places(rows.opens_stretch(run, row) | changes(rows.ids.codes[row]))
     return place[trials.row]
 
 

@@ -216,6 +216,13 @@ class TableRows:
         opens[rows] = changes(self.ids.codes[rows], self.blocks.codes[rows])
         return opens
 
+    def opens_stretch(self, person: Ints, row: Ints) -> Flags:
+        """Among these rows of these people, where the person, the block or its number changes."""
+        marks = [person, self.blocks.codes[row]]
+        if self.columns.block_number:
+            marks.append(self.column(self.columns.block_number).codes[row])
+        return changes(*marks)
+
 
 def _named_by_files(files: Column) -> Column:
     """Each file's name; or its folder's, where the files are all called the same."""

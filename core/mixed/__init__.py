@@ -9,7 +9,7 @@ and `binary=` with `glmer(..., family = binomial)`.
 
 from .cells import Cells, tabulate
 from .checks import check_size
-from .errors import Unfittable
+from .errors import Factor, Unfittable
 from .fitting import fit
 from .result import Contrast, Fit, RandomEffects
 from .structure import Structure
@@ -17,6 +17,7 @@ from .structure import Structure
 __all__ = [
     "Cells",
     "Contrast",
+    "Factor",
     "Fit",
     "RandomEffects",
     "Structure",

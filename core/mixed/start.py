@@ -7,9 +7,8 @@ from .deviance import Point, fixed_information
 from .structure import Design, Parameters
 from .system import own_blocks
 
-_LEAST_SIGNAL = (
-    0.1  # starting variance over sampling variance; zero is a stationary point, so never start there
-)
+# Starting variance over sampling variance. Zero is a stationary point, so the search never starts there.
+_LEAST_SIGNAL = 0.1
 _MOST_LOG_ODDS_VARIANCE = 1.5
 _LOGIT_ATTENUATION = 0.346  # Zeger, Liang & Albert (1988)
 

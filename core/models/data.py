@@ -96,7 +96,7 @@ def measure_data(study: Study, measure: Measure) -> ModelData:
     """Scored-block trials up to 10 s of the participants whom no rule excludes, errors included."""
     trials = retained_trials(study, measure.name)
     notes = []
-    latency = _first_press(trials)
+    latency = trials.first_press
     kept = np.ones(len(trials), dtype=bool) if latency is None else ~(latency > SLOWEST)
     if not kept.all():
         notes.append(f"{_count(~kept)} over {SLOWEST:,.0f} ms left out of the models.")
@@ -154,13 +154,6 @@ def _merge(parts: Sequence[Levels]) -> Levels:
 
 def _count(trials: Flags) -> str:
     return counted(int(trials.sum()), "trial")
-
-
-def _first_press(trials: Trials) -> Floats | None:
-    if trials.first_latency is None or trials.latency is None:
-        return trials.latency if trials.first_latency is None else trials.first_latency
-    # Some programs record a first press only where it was an error.
-    return np.where(trials.correct & ~(trials.first_latency > 0), trials.latency, trials.first_latency)
 
 
 def _why_no_stimuli(trials: Trials) -> str:

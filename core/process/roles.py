@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..settings import Measure
 from ..settings.process import Categories
 from ..study import Study
+from ..text import listed
 from ..trials import A, Trials
 from .trees import CATEGORIES
 
@@ -239,7 +240,3 @@ def _distance(target: list[str], attribute: list[str], measure: Measure) -> int:
         if min(places) < 0
         else abs(places[1] - places[0]) + (places[1] < places[0]) * len(text) // 2
     )
-
-
-def listed(labels: Sequence[str]) -> str:
-    return ", ".join(f'"{label}"' for label in labels[:12]) + (", ..." if len(labels) > 12 else "")

@@ -14,7 +14,7 @@ from ..scoring.tally import TOO_FAST, eligible
 from ..settings import Measure
 from ..settings.process import Categories, ProcessChoices
 from ..study import Study
-from ..text import counted
+from ..text import counted, listed
 from ..trials import Trials
 from . import roles
 from .trees import CATEGORIES, CONDITIONS
@@ -94,9 +94,8 @@ class Sample:
         self.check_latencies()
         latency = trials.latency
         assert latency is not None
-        if first_press and trials.first_latency is not None:
-            # Some programs fill the first-press column on error trials only.
-            latency = np.where(np.isnan(trials.first_latency), latency, trials.first_latency)
+        if first_press and (first := trials.first_press) is not None:
+            latency = np.where(np.isnan(first), latency, first)  # such an error is counted, but not timed
         kept = (latency >= TOO_FAST) & (latency <= SLOWEST)
         return Timed(trials.take(kept), latency[kept] / 1000, int((~kept).sum()))
 
@@ -131,7 +130,7 @@ class Sample:
             gone = self.study.participants[~self.retained]
             notes.append(
                 f"Left out {len(gone):,} of {everyone:,} participants by the score's exclusion rules: "
-                f"{roles.listed(list(gone[:20]))}."
+                f"{listed(gone)}."
             )
         set_aside = self.retained[self.study.trials[measure.name].participant].sum() - len(self.trials)
         return (*notes, *left_out(set_aside, "as warm-up, dropped stimuli or past the response window"))

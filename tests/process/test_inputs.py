@@ -174,6 +174,15 @@ def test_latencies_that_include_a_correction_are_never_taken_as_decision_times(m
     timed = estimates(first, algorithm="D4")
     assert not np.allclose(timed, estimates(first))
     assert_allclose(estimates(corrected.assign(first_latency=first.latency), algorithm="D1"), timed)
+    for blank in (np.nan, 0):  # as programs write it where only errors have a first press
+        errors_only = first.latency.where(first.correct == 0, blank)
+        assert_allclose(estimates(corrected.assign(first_latency=errors_only), algorithm="D1"), timed)
+
+
+def test_saved_settings_find_columns_in_another_letter_case():
+    study = load(made(30))
+    shouting = core.load(made(30).rename(columns=str.upper), study.settings)
+    assert_allclose(fit(shouting, "real").estimates.estimate, fit(study, "real").estimates.estimate)
 
 
 def test_reversed_conditions_leave_overcoming_bias_undefined_and_suggest_a_swap():
