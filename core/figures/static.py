@@ -1,8 +1,8 @@
 """Our plotly figures redrawn with matplotlib as PDF, SVG or PNG, so that the server needs no browser.
 
-Traces: scatter and scattergl (markers, lines, steps, text, fills, error bars), bar (either way up,
-grouped, stacked or overlaid), box (from its quartiles) and heatmap. Layout: title, legend, linear, log
-and category axes, ticks, ranges, panels placed by axis `domain`, line and rect shapes, annotations.
+Traces, all with numbers for positions and one colour each: scatter and scattergl (markers, lines, text,
+fills, error bars), bar (either way up, placed as given), box (from its quartiles) and heatmap. Layout: title,
+legend, linear and log axes, ticks, ranges, panels placed by axis `domain`, guide lines and annotations.
 Any other kind of trace raises ValueError, so that nothing is silently left out.
 """
 
@@ -15,7 +15,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Sheet
 from matplotlib.font_manager import fontManager
-from matplotlib.patches import Rectangle
 from matplotlib.ticker import AutoLocator, FuncFormatter, NullFormatter, PercentFormatter
 from matplotlib.transforms import Transform, blended_transform_factory
 
@@ -60,8 +59,6 @@ def _style_axis(axes: Axes, along: str, spec: Spec) -> None:
         axes.set(**{f"{along}lim": [10**end if logarithmic else end for end in spec["range"]]})
     elif spec.get("rangemode") == "tozero":
         axes.set(**{f"{along}lim": (min(0, axis.get_view_interval()[0]), None)})
-    if spec.get("autorange") == "reversed":
-        axis.set_inverted(True)
     if spec.get("showgrid", along == "y"):
         axis.grid(True, color="#E8EBEF", linewidth=0.6)
     for part in (axis, axes.spines["bottom" if along == "x" else "left"]):
@@ -104,19 +101,12 @@ def _place(item: Spec, panels: dict[tuple[str, str], Axes]) -> tuple[Axes, Trans
     return axes, blended_transform_factory(scales[0], scales[1])
 
 
-def _draw_shape(shape: Spec, panels: dict[tuple[str, str], Axes]) -> None:
-    axes, scale = _place(shape, panels)
-    x0, x1, y0, y1 = (shape[end] for end in ("x0", "x1", "y0", "y1"))
-    style: Spec = line_style(shape.get("line", {}), INK) | {"zorder": 0.8}
-    if shape["type"] == "rect":
-        fill = rgba(shape.get("fillcolor", "none"), shape.get("opacity", 1))
-        axes.add_patch(Rectangle((x0, y0), x1 - x0, y1 - y0, transform=scale, facecolor=fill, zorder=0.8))
-    elif shape.get("xref", "x").endswith(("paper", "domain")):
-        axes.axhline(y0, x0, x1, **style)
-    elif shape.get("yref", "y").endswith(("paper", "domain")):
-        axes.axvline(x0, y0, y1, **style)
+def _draw_guide(shape: Spec, panels: dict[tuple[str, str], Axes]) -> None:
+    axes, style = _place(shape, panels)[0], line_style(shape["line"], INK) | {"zorder": 0.8}
+    if shape["xref"] == "paper":
+        axes.axhline(shape["y0"], **style)
     else:
-        axes.plot([x0, x1], [y0, y1], **style)
+        axes.axvline(shape["x0"], **style)
 
 
 def _draw_annotation(note: Spec, panels: dict[tuple[str, str], Axes]) -> None:
@@ -145,9 +135,9 @@ def redraw(figure: Figure) -> Sheet:
     entries: dict[str, Any] = {}
     for (x, y), axes in panels.items():
         own = [trace for trace in traces if (trace.get("xaxis", "x"), trace.get("yaxis", "y")) == (x, y)]
-        entries |= draw_traces(axes, own, layout.get("barmode", "group"))
+        entries |= draw_traces(axes, own)
     for shape in layout.get("shapes", ()):
-        _draw_shape(shape, panels)
+        _draw_guide(shape, panels)
     for note in layout.get("annotations", ()):
         _draw_annotation(note, panels)
     for pair, axes in panels.items():

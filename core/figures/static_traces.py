@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
 from . import theme
+from .marks import floats
 from .theme import Spec
 
 INK = "#39424E"
 _POINTS_PER_PIXEL = 0.62
 _DASHES = {"dot": ":", "dash": "--", "longdash": "--", "dashdot": "-.", "longdashdot": "-."}
 _MARKERS = {"diamond": "D", "square": "s", "triangle-up": "^", "triangle-down": "v", "cross": "P", "x": "X"}
-_STEPS = {"hv": "steps-post", "vh": "steps-pre", "hvh": "steps-mid"}
 
 Colour = tuple[float, float, float, float]
 
@@ -42,36 +42,17 @@ def line_style(line: Spec, colour: str, opacity: float = 1.0) -> Spec:
     }
 
 
-def _values(values: Any) -> Any:
-    array = np.asarray(values)
-    try:
-        return array.astype(float) if array.dtype.kind != "U" else np.array([text(label) for label in array])
-    except ValueError:
-        return np.array([text(label) for label in array])
-
-
-def _colour_scale(owner: Spec) -> LinearSegmentedColormap:
-    stops = owner.get("colorscale", theme.SEQUENTIAL)
-    return LinearSegmentedColormap.from_list("", [(place, rgba(colour)) for place, colour in stops])
-
-
-def _marker_colours(trace: Spec, colour: str) -> Any:
+def _marker_colour(trace: Spec, colour: str) -> Colour:
     marker = trace.get("marker", {})
-    colours, opacity = marker.get("color", colour), marker.get("opacity", 1) * trace.get("opacity", 1)
-    if isinstance(colours, str):
-        return [rgba(colours, opacity)]
-    if len(colours) and not isinstance(colours[0], str):
-        low, high = marker.get("cmin", np.nanmin(colours)), marker.get("cmax", np.nanmax(colours))
-        return _colour_scale(marker)((np.asarray(colours) - low) / (high - low or 1), alpha=opacity)
-    return [rgba(each, opacity) for each in colours]
+    return rgba(marker.get("color", colour), marker.get("opacity", 1) * trace.get("opacity", 1))
 
 
 def _error_bars(axes: Axes, trace: Spec, x: Any, y: Any, colour: str) -> None:
     for key, draw, place, centre in (("error_x", axes.hlines, y, x), ("error_y", axes.vlines, x, y)):
         if (bars := trace.get(key)) and bars.get("visible", True):
             low, high = (
-                centre - _values(bars.get("arrayminus", bars["array"])),
-                centre + _values(bars["array"]),
+                centre - floats(bars.get("arrayminus", bars["array"])),
+                centre + floats(bars["array"]),
             )
             draw(
                 place,
@@ -95,8 +76,8 @@ def _labels(axes: Axes, trace: Spec, x: Any, y: Any) -> None:
         )
 
 
-def _scatter(axes: Axes, trace: Spec, colour: str, previous: Spec) -> Any:
-    x, y = _values(trace["x"]), _values(trace["y"])
+def _scatter(axes: Axes, trace: Spec, colour: str) -> Any:
+    x, y = floats(trace["x"]), floats(trace["y"])
     mode, line, marker = trace.get("mode", "lines"), trace.get("line", {}), trace.get("marker", {})
     colour = line.get("color", colour)
     drawn: list[Any] = []
@@ -105,14 +86,12 @@ def _scatter(axes: Axes, trace: Spec, colour: str, previous: Spec) -> Any:
         if fill == "toself":
             drawn += axes.fill(x, y, color=paint, linewidth=0)
         else:
-            floor = _values(previous["y"]) if fill == "tonexty" else 0
-            drawn.append(axes.fill_between(x, floor, y, color=paint, linewidth=0))
+            drawn.append(axes.fill_between(x, 0, y, color=paint, linewidth=0))
     if "lines" in mode:
-        steps = _STEPS.get(line.get("shape", ""), "default")
-        drawn += axes.plot(x, y, drawstyle=steps, **line_style(line, colour, trace.get("opacity", 1)))
+        drawn += axes.plot(x, y, **line_style(line, colour, trace.get("opacity", 1)))
     _error_bars(axes, trace, x, y, colour)
     if "markers" in mode:
-        symbol, colours = str(marker.get("symbol", "circle")), _marker_colours(trace, colour)
+        symbol, colours = str(marker.get("symbol", "circle")), [_marker_colour(trace, colour)]
         paints: Spec = {"facecolors": colours, "linewidths": 0}
         if symbol.endswith("-open"):
             paints = {"facecolors": "none", "edgecolors": colours}
@@ -126,26 +105,11 @@ def _scatter(axes: Axes, trace: Spec, colour: str, previous: Spec) -> Any:
     return tuple(drawn)
 
 
-def _bar(axes: Axes, trace: Spec, colour: str, bars: list[Spec], mode: str) -> Any:
-    upright = trace.get("orientation", "v") == "v"
-    across, along = ("x", "y") if upright else ("y", "x")
-    places, lengths = _values(trace[across]), _values(trace[along])
-    if places.dtype.kind == "U":
-        axis = getattr(axes, f"{across}axis")
-        axis.update_units(places)
-        places = np.asarray(axis.convert_units(places))
-    before = bars[: [id(bar) for bar in bars].index(id(trace))]
-    gaps = np.diff(np.unique(places))
-    width, base = trace.get("width", 0.8 * (gaps.min() if gaps.size else 1)), _values(trace.get("base", 0))
-    if mode == "group" and "width" not in trace:
-        width /= len(bars)
-        places = places + width * (len(before) - (len(bars) - 1) / 2)
-    elif mode in ("stack", "relative"):
-        base = base + sum(_values(bar[along]) for bar in before)
-    drawn = (axes.bar if upright else axes.barh)(
-        places, lengths, width, base, color=_marker_colours(trace, colour)
-    )
-    _error_bars(axes, trace, *((places, base + lengths) if upright else (base + lengths, places)), INK)
+def _bar(axes: Axes, trace: Spec, colour: str) -> Any:
+    x, y = floats(trace["x"]), floats(trace["y"])
+    draw, places, lengths = (axes.barh, y, x) if trace.get("orientation") == "h" else (axes.bar, x, y)
+    drawn = draw(places, lengths, trace.get("width", 0.8), color=_marker_colour(trace, colour))
+    _error_bars(axes, trace, x, y, INK)
     return drawn
 
 
@@ -159,7 +123,7 @@ def _box(axes: Axes, trace: Spec, colour: str) -> Any:
     edge = line_style(trace.get("line", {}), colour)
     return axes.bxp(
         boxes,
-        _values(trace["x" if upright else "y"]),
+        floats(trace["x" if upright else "y"]),
         widths=trace.get("width", 0.5),
         orientation="vertical" if upright else "horizontal",
         patch_artist=True,
@@ -173,11 +137,12 @@ def _box(axes: Axes, trace: Spec, colour: str) -> Any:
 
 
 def _heatmap(axes: Axes, trace: Spec) -> None:
-    z = _values(trace["z"])
-    x, y = _values(trace.get("x", range(z.shape[1]))), _values(trace.get("y", range(z.shape[0])))
+    z = floats(trace["z"])
+    y, x = map(np.arange, z.shape)
     limits: Spec = {"vmin": trace.get("zmin"), "vmax": trace.get("zmax")}
     edges: Spec = {"edgecolors": "white", "linewidth": 1} if trace.get("xgap") else {}
-    mesh = axes.pcolormesh(x, y, z, shading="nearest", cmap=_colour_scale(trace), **limits, **edges)
+    scale = LinearSegmentedColormap.from_list("", [(at, rgba(colour)) for at, colour in trace["colorscale"]])
+    mesh = axes.pcolormesh(x, y, z, shading="nearest", cmap=scale, **limits, **edges)
     if trace.get("showscale", True):
         title = trace.get("colorbar", {}).get("title", {}).get("text", "")
         axes.figure.colorbar(mesh, ax=axes, label=text(title), aspect=30).outline.set_visible(False)
@@ -185,20 +150,19 @@ def _heatmap(axes: Axes, trace: Spec) -> None:
         dark = mesh.to_rgba(z)[..., :3] @ [0.3, 0.59, 0.11] < 0.5
         for (row, column), label in np.ndenumerate(np.asarray(trace["text"])):
             ink = "white" if dark[row, column] else "black"
-            axes.text(x[column], y[row], text(label), ha="center", va="center", fontsize=8, color=ink)
+            axes.text(column, row, text(label), ha="center", va="center", fontsize=8, color=ink)
 
 
-def draw_traces(axes: Axes, traces: list[Spec], bar_mode: str) -> dict[str, Any]:
+def draw_traces(axes: Axes, traces: list[Spec]) -> dict[str, Any]:
     """Draw one panel's traces, and return their legend entries."""
     entries = {}
-    bars = [trace for trace in traces if trace["type"] == "bar"]
     for place, trace in enumerate(traces):
         colour, drawn = theme.colour(place), None
         match trace["type"]:
             case "scatter" | "scattergl":
-                drawn = _scatter(axes, trace, colour, traces[place - 1])
+                drawn = _scatter(axes, trace, colour)
             case "bar":
-                drawn = _bar(axes, trace, colour, bars, bar_mode)
+                drawn = _bar(axes, trace, colour)
             case "box":
                 drawn = _box(axes, trace, colour)
             case "heatmap":

@@ -124,7 +124,7 @@ def figure(
             "yanchor": "bottom",
             "font": {"size": 14},
         },
-        "shapes": [_guide_line(**line) for line in guides] + layout.pop("shapes", []),
+        "shapes": [_guide_line(**line) for line in guides],
         "annotations": [_guide_label(line, upright) for line in labelled] + layout.pop("annotations", []),
     }
     data = [{"showlegend": bool(trace.get("name")), **trace} for trace in traces]

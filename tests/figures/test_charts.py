@@ -67,12 +67,15 @@ def test_export_draws_the_same_numbers():
 
 
 @pytest.mark.parametrize(
-    ("mode", "corners"), [("group", [(-0.4, 0), (0, 0)]), ("stack", [(-0.4, 0), (-0.4, 2)])]
+    ("trace", "corners"),
+    [
+        ({"x": [1], "y": [3], "width": 0.5}, [(0.75, 0), (1.25, 3)]),
+        ({"x": [3], "y": [1], "width": 0.5, "orientation": "h"}, [(0, 0.75), (3, 1.25)]),
+    ],
 )
-def test_export_groups_and_stacks_bars(mode, corners):
-    traces = [{"type": "bar", "x": ["a"], "y": [height]} for height in (2, 3)]
-    bars = redraw(theme.figure(traces, barmode=mode)).axes[0].patches
-    np.testing.assert_allclose([bar.get_xy() for bar in bars], corners, atol=1e-12)
+def test_export_draws_bars_either_way_up(trace, corners):
+    (bar,) = redraw(theme.figure([{"type": "bar", **trace}])).axes[0].patches
+    np.testing.assert_allclose(bar.get_bbox().get_points(), corners)
 
 
 def test_export_places_panels_by_their_domains():
