@@ -8,6 +8,9 @@ import pandas as pd
 
 from .text import MISSING, number, p_value
 
+# APA style sets these in italics.
+SYMBOLS = "M|Mdn|SD|SE|N|n|t|df|F|z|p|r|d|g|b|B|R|D"
+_CONTROL = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _NUMERIC = re.compile(r"[\s\d.,%−<>=\[\]()*—-]*")
 
 
@@ -47,3 +50,12 @@ def numeric_columns(cells: pd.DataFrame) -> list[bool]:
         place > 0 and all(_NUMERIC.fullmatch(text) for text in column)
         for place, (_, column) in enumerate(cells.items())
     ]
+
+
+def is_symbol(heading: str) -> bool:
+    return bool(re.fullmatch(SYMBOLS, heading))
+
+
+def without_controls(text: str) -> str:
+    """Without the characters that Word and LaTeX refuse."""
+    return _CONTROL.sub(" ", text)

@@ -35,7 +35,7 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         memory.keep_freed()
-        # Libraries stay to the end. Searching them for garbage would take a quarter of a short command's time.
+        # Libraries stay to the end, and searching them for garbage takes a fifth of a short command.
         gc.disable()
         command: click.Command = import_module(f".{cmd_name}", __name__).command
         gc.freeze()

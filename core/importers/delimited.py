@@ -137,7 +137,7 @@ def _arrow(data: bytes, encoding: str, separator: str, skip: int, names: list[st
 
 
 def _line_ends(data: bytes) -> list[int]:
-    """Where to cut a file among the cores. `read_csv` would parse far ahead, and take three times the memory."""
+    """Where to cut a file among the cores. `read_csv` would parse far ahead, and treble the memory."""
     cuts = [0]
     while 0 < (cut := data.find(b"\n", cuts[-1] + _SLAB) + 1) < len(data):
         cuts.append(cut)

@@ -2,10 +2,9 @@
 
 import base64
 import io
-import re
 from typing import TYPE_CHECKING, Any
 
-from ..apa import numeric_columns
+from ..apa import numeric_columns, without_controls
 from ..figures.static import figure_bytes
 from ..figures.theme import Figure
 from .manuscript import ASSETS, Chart, Manuscript, Runs, heading_runs, runs
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from docx.document import Document
     from docx.text.paragraph import Paragraph
 
-_NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _TEXT_WIDTH_INCHES, _MOST_HEIGHT_INCHES = 6.5, 7.5
 
 
@@ -35,7 +33,7 @@ def html_bytes(paper: Manuscript) -> bytes:
 
 def _write(paragraph: "Paragraph", pieces: Runs) -> "Paragraph":
     for text, italic in pieces:
-        paragraph.add_run(_NOT_IN_XML.sub(" ", text)).italic = italic or None
+        paragraph.add_run(without_controls(text)).italic = italic or None
     return paragraph
 
 

@@ -9,14 +9,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Literal
 
-from ..apa import Table
+from ..apa import SYMBOLS, Table, is_symbol
 from ..figures.theme import Figure
 
 ASSETS = Path(__file__).parents[2] / "assets"
 
 # APA style sets a statistic's symbol in italics: the t of "t(59) = 2.10", the p of "p < .001".
-_SYMBOLS = "M|Mdn|SD|SE|N|n|t|df|F|z|p|r|d|g|B|R|D"
-_SYMBOL = re.compile(rf"(?<![\w’'])({_SYMBOLS})(?=\([\d., ]+\) =|²| [=<>] )")
+_SYMBOL = re.compile(rf"(?<![\w’'])({SYMBOLS})(?=\([\d., ]+\) =|²| [=<>] )")
 
 Runs = list[tuple[str, bool]]  # pieces of text, and whether each is in italics
 
@@ -100,7 +99,7 @@ def runs(text: str) -> Runs:
 
 
 def heading_runs(heading: str) -> Runs:
-    return [(heading, True)] if re.fullmatch(_SYMBOLS, heading) else runs(heading)
+    return [(heading, True)] if is_symbol(heading) else runs(heading)
 
 
 def own_version() -> str:

@@ -1,11 +1,10 @@
 """APA tables as Word and LaTeX files."""
 
 import io
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..apa import Table, numeric_columns
+from ..apa import Table, is_symbol, numeric_columns, without_controls
 
 if TYPE_CHECKING:
     from docx.document import Document
@@ -13,9 +12,6 @@ if TYPE_CHECKING:
 _ROWS_ON_A_PAGE = 30
 # In inches: the text's width, a cell's two margins, and a digit for each point of type size.
 _TEXT_WIDTH, _CELL_MARGINS, _DIGIT = 6.5, 0.16, 0.0072
-# APA style sets statistical symbols in italics.
-_SYMBOL = re.compile(r"(?:M|Mdn|SD|SE|N|n|t|df|p|r|d|z|F|b|B|R|D)")
-_CONTROL = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 
 
 def _rule(cell: Any, side: str) -> None:
@@ -53,7 +49,7 @@ def add_word_table(document: "Document", table: Table, position: int) -> None:
     heading = document.add_paragraph()
     heading.paragraph_format.keep_with_next = True
     heading.add_run(f"Table {position}\n").bold = True
-    heading.add_run(_CONTROL.sub(" ", table.title)).italic = True
+    heading.add_run(without_controls(table.title)).italic = True
     cells = table.cells()
     numeric = numeric_columns(cells)
     rows = [list(cells.columns), *cells.to_numpy().tolist()]
@@ -67,8 +63,8 @@ def add_word_table(document: "Document", table: Table, position: int) -> None:
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else WD_ALIGN_PARAGRAPH.LEFT
             paragraph.paragraph_format.space_before = paragraph.paragraph_format.space_after = Pt(2)
             paragraph.paragraph_format.keep_with_next = len(rows) <= _ROWS_ON_A_PAGE
-            run = paragraph.add_run(_CONTROL.sub(" ", text))
-            run.italic = place == 0 and bool(_SYMBOL.fullmatch(text))
+            run = paragraph.add_run(without_controls(text))
+            run.italic = place == 0 and is_symbol(text)
             run.font.size = Pt(type_size)
             if place == 0:
                 _rule(cell, "top")
@@ -79,7 +75,7 @@ def add_word_table(document: "Document", table: Table, position: int) -> None:
     note.paragraph_format.space_before = Pt(4)
     if table.note:
         note.add_run("Note. ").italic = True
-        note.add_run(_CONTROL.sub(" ", table.note))
+        note.add_run(without_controls(table.note))
 
 
 def word_document() -> "Document":
@@ -117,12 +113,12 @@ _LATEX = str.maketrans(
 
 
 def _latex(text: str) -> str:
-    return _CONTROL.sub(" ", text).translate(_LATEX)
+    return without_controls(text).translate(_LATEX)
 
 
 def _latex_table(table: Table) -> str:
     cells = table.cells()
-    headings = [f"${name}$" if _SYMBOL.fullmatch(name) else _latex(name) for name in cells.columns]
+    headings = [f"${name}$" if is_symbol(name) else _latex(name) for name in cells.columns]
     alignment = "".join("r" if right else "l" for right in numeric_columns(cells))
     lines = [
         r"\begin{table}[htbp]",

@@ -47,6 +47,11 @@ class Screening:
             found.setdefault(person, []).append(f"excluded by the researcher: {reason}")
         return {person: "; ".join(reasons) for person, reasons in found.items()}
 
+    def retained(self, scoring: Scoring) -> Flags:
+        retained = np.ones(len(self.fast_share), dtype=bool)
+        retained[list(self.reasons(scoring))] = False
+        return retained
+
 
 def screen(study: Study, measure: Measure, counted: Tally) -> Screening:
     counts = counted.counts
@@ -73,8 +78,7 @@ def retained_trials(study: Study, measure: str | None = None) -> Trials:
     """
     chosen, scoring = study.measure(measure), study.settings.scoring
     trials = study.trials[chosen.name]
-    retained = np.ones(len(study.participants), dtype=bool)
-    retained[list(screen(study, chosen, tally(trials)).reasons(scoring))] = False
+    retained = screen(study, chosen, tally(trials)).retained(scoring)
     return eligible(trials.take(retained[trials.participant]), chosen, scoring)
 
 

@@ -71,9 +71,7 @@ def summarise_splits(measure: str, algorithm: str, n: int, correlations: Floats)
 
 
 def _included(scorer: MeasureScorer, algorithm: Algorithm) -> Flags:
-    included = ~np.isnan(scorer.d(algorithm))
-    included[list(scorer.screening.reasons(scorer.study.settings.scoring))] = False
-    return included
+    return ~np.isnan(scorer.d(algorithm)) & scorer.screening.retained(scorer.study.settings.scoring)
 
 
 def _split_halves(

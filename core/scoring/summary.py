@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from ..study import Study
@@ -91,6 +90,4 @@ def scores_by_algorithm(study: Study, measure: str | None = None) -> pd.DataFram
     scores = pd.DataFrame(
         {"participant": study.participants} | {each.name: scorer.d(each) for each in algorithms}
     )
-    included = np.ones(len(scores), dtype=bool)
-    included[list(scorer.screening.reasons(scoring))] = False
-    return scores[included].reset_index(drop=True)
+    return scores[scorer.screening.retained(scoring)].reset_index(drop=True)

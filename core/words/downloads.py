@@ -111,9 +111,8 @@ def _unpack(download: Download, archive: IO[bytes], staging: Path) -> None:
     with zipfile.ZipFile(archive) as zipped:
         for file in download.files:
             members = [name for name in zipped.namelist() if f"/{name}".endswith(f"/{file}")]
-            if (
-                not members and len(download.files) == 1
-            ):  # publishers rename supplements; the checksum decides
+            # Publishers rename supplements; the checksum decides.
+            if not members and len(download.files) == 1:
                 members = [name for name in zipped.namelist() if name.endswith(Path(file).suffix)]
             if members:
                 with zipped.open(members[0]) as member, (staging / file).open("wb") as target:

@@ -24,9 +24,8 @@ def nearest_words(
     records = []
     for batch in np.array_split(known, 1 + len(known) // _WORDS_PER_PASS):
         for row, cosines in zip(batch, embedding.matrix[batch] @ rated.T, strict=True):
-            closest = np.argpartition(-cosines, 2 * NEIGHBOURS)[
-                : 2 * NEIGHBOURS
-            ]  # with room for the word itself
+            # Twice as many, with room for the word itself.
+            closest = np.argpartition(-cosines, 2 * NEIGHBOURS)[: 2 * NEIGHBOURS]
             ranked = closest[np.argsort(-cosines[closest], kind="stable")]
             others = [at for at in ranked if names[at].casefold() != texts[row].casefold()][:NEIGHBOURS]
             records.append((texts[row], ", ".join(f"{names[at]} ({number(values[at], 1)})" for at in others)))

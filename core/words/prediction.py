@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from ..arrays import Floats
 from ..progress import Progress, silent
+from ..text import first_few
 from .calibration import Line, find_line
 from .choices import Choices
 from .embedding import Embedding
@@ -45,9 +46,8 @@ class Prediction:
                 f"Unknown attribute words, left out: {', '.join(self.scorer.unknown_attributes)}."
             )
         if self.unknown:
-            rest = len(self.unknown) - _LISTED
-            more = f", and {rest:,} more (see the column unknown_words)" if rest > 0 else ""
-            warnings.append(f"Unknown words, left out: {', '.join(self.unknown[:_LISTED])}{more}.")
+            more = " (see the column unknown_words)" if len(self.unknown) > _LISTED else ""
+            warnings.append(f"Unknown words, left out: {first_few(self.unknown, _LISTED)}{more}.")
         if unscored := self.table["difference"].isna().sum():
             pairs = "1 pair has" if unscored == 1 else f"{unscored:,} pairs have"
             warnings.append(f"{pairs} no prediction, because a concept has no known word.")
