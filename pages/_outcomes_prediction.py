@@ -7,7 +7,7 @@ import streamlit as st
 from core.figures import outcomes as figures
 from core.outcomes.people import KINDS, People
 from core.outcomes.prediction import Prediction, outcome_levels, predict_outcome, usual_sets
-from core.reports import outcomes as wording
+from core.reports import prediction as wording
 from core.settings.outcomes import PredictionChoices, Selection
 from core.study import Study
 from core.variables import MAX_GROUPS

@@ -8,6 +8,8 @@ import streamlit as st
 from core.errors import InputError
 from core.process import roles
 from core.process.comparisons import parse_restriction
+from core.process.guess import propose
+from core.process.labels import category_labels, from_parts, name_of, parts
 from core.process.trees import CATEGORIES, TREE_MODELS
 from core.settings import Measure
 from core.settings.process import MOST_CUTS, Categories, ProcessModel, equal_bins
@@ -42,25 +44,23 @@ def category_state(study: Study, measure: Measure) -> tuple[bool, Categories | N
 
 def categories(study: Study, measure: Measure, confirmed: Categories | None) -> None:
     """The proposed or confirmed parts, to be changed and confirmed."""
-    labels = roles.category_labels(study, measure)
-    start = confirmed or _session.remember(
-        "process proposal", lambda: roles.propose(study, measure), measure.name
-    )
+    labels = category_labels(study, measure)
+    start = confirmed or _session.remember("process proposal", lambda: propose(study, measure), measure.name)
     keys = [f"process_{role}_{hash((measure, start))}" for role in CATEGORIES]
-    for key, own in zip(keys, roles.parts(start), strict=True):
+    for key, own in zip(keys, parts(start), strict=True):
         st.session_state.setdefault(key, list(own))
     picked = [
         column.multiselect(title, labels, key=key, wrap=True)
         for column, title, key in zip([*st.columns(2), *st.columns(2)], _PARTS, keys, strict=True)
     ]
-    chosen = study.settings.process.categories | {measure.name: roles.from_parts(picked, measure.a.test)}
+    chosen = study.settings.process.categories | {measure.name: from_parts(picked, measure.a.test)}
     try:
         roles.confirmed(study.choosing(process=study.settings.process.replace(categories=chosen)), measure)
     except InputError as error:
         _widgets.show_error(error)
         valid = False
     else:
-        t1, t2, p, n, condition = map(escape, (*map(roles.name_of, picked), measure.a.name))
+        t1, t2, p, n, condition = map(escape, (*map(name_of, picked), measure.a.name))
         st.markdown(f"In *{condition}*, **{t1}** shares a key with **{p}**, and **{t2}** with **{n}**.")
         valid = True
 

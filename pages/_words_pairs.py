@@ -7,8 +7,9 @@ import streamlit as st
 
 from core.figures import words as figures
 from core.progress import Progress
+from core.reports import words as wording
 from core.reports.files import csv_bytes
-from core.words import Choices, Prediction, WordModel, predict_pairs, summary
+from core.words import Choices, Prediction, WordModel, predict_pairs
 from core.words.catalogue import VADER_TITLE, is_present
 from core.words.examples import example_pairs
 from core.words.neighbours import describe_words
@@ -44,7 +45,7 @@ def show_one(model: WordModel, choices: Choices) -> None:
     pair = one_pair(label_x, label_y, [words_x], [words_y])
     with _widgets.progress() as report:
         prediction = predict_pairs(model, pair, choices, report)
-    _widgets.headline(*summary.pair_headline(prediction))
+    _widgets.headline(*wording.pair_headline(prediction))
     show_warnings(prediction.warnings)
     if prediction.table["difference"].isna().all():
         return
@@ -109,7 +110,7 @@ def _swap() -> None:
 
 def _show_basis(model: WordModel, prediction: Prediction) -> None:
     """What the numbers rest on, in small print."""
-    parts = [summary.basis(model, prediction), summary.accuracy_sentence(prediction), *prediction.notes]
+    parts = [wording.basis(model, prediction), wording.accuracy_sentence(prediction), *prediction.notes]
     if prediction.line and not is_present("warriner") and model.norms.title == VADER_TITLE:
         parts.append(
             "Warriner's norms predict a little better: choose them under “Method, vectors and norms”."
@@ -141,7 +142,7 @@ def show_many(model: WordModel, choices: Choices) -> None:
     prediction = remembered("lasting_words_batch", (model, choices, source), predict)
     unit = "mean D, with its 95% prediction interval" if prediction.line else prediction.table["unit"].iloc[0]
     _widgets.headline(
-        summary.batch_headline(prediction), f"Each prediction is a {unit}; it is positive when Y is higher."
+        wording.batch_headline(prediction), f"Each prediction is a {unit}; it is positive when Y is higher."
     )
     show_warnings(prediction.warnings)
     table = prediction.table

@@ -4,8 +4,9 @@ import streamlit as st
 
 from core.errors import InputError
 from core.figures import words as figures
+from core.reports import words as wording
 from core.study import Study
-from core.words import Choices, WordModel, summary
+from core.words import Choices, WordModel
 from core.words.stimuli import StimulusCheck, check_stimuli, fitted_easiness, guess_attributes, study_stimuli
 from pages import _selection, _session, _widgets
 from pages._words_setup import KEPT, show_warnings
@@ -32,7 +33,7 @@ def show(model: WordModel, choices: Choices) -> None:
         columns=_COLUMNS,
     )
     if len(check.targets):
-        _widgets.apa_table(summary.targets_table(check))
+        _widgets.apa_table(wording.targets_table(check))
     check = _show_easiness(study, measure, check)
     _widgets.table(check.words, "Stimulus check")
 

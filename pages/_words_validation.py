@@ -5,8 +5,9 @@ import streamlit as st
 
 from core.figures import words as figures
 from core.progress import Progress
+from core.reports import words as wording
 from core.text import percent
-from core.words import Choices, WordModel, summary
+from core.words import Choices, WordModel
 from core.words.examples import simulated_means
 from core.words.pairs import pair_table
 from core.words.tables import read_cells
@@ -41,7 +42,7 @@ def show(model: WordModel, choices: Choices) -> None:
             model, iats, choices, observed, explicit, factor_count=factor_count, progress=report
         ),
     )
-    _widgets.headline(*summary.validation_headline(validation))
+    _widgets.headline(*wording.validation_headline(validation))
     show_warnings(validation.prediction.warnings)
     _show_predictions(validation)
     if len(validation.explicit):
@@ -49,7 +50,7 @@ def show(model: WordModel, choices: Choices) -> None:
     st.caption(
         _widgets.escape(
             " ".join(
-                [summary.basis(model, validation.prediction), *validation.prediction.notes, *validation.notes]
+                [wording.basis(model, validation.prediction), *validation.prediction.notes, *validation.notes]
             )
         )
     )
@@ -110,7 +111,7 @@ def _show_predictions(validation: Validation) -> None:
             figures.variance_explained(validation.methods, "R² with observed mean D"), "R2 by method"
         )
     with right:
-        _widgets.apa_table(summary.correlation_table(validation.methods, "Predictions and observed mean D"))
+        _widgets.apa_table(wording.correlation_table(validation.methods, "Predictions and observed mean D"))
 
 
 def _show_explicit(validation: Validation) -> None:
@@ -123,7 +124,7 @@ def _show_explicit(validation: Validation) -> None:
         )
     with right:
         _widgets.apa_table(
-            summary.correlation_table(validation.explicit, "Predictions and explicit measures")
+            wording.correlation_table(validation.explicit, "Predictions and explicit measures")
         )
 
     st.subheader("What the words add to asking people", anchor=False)
@@ -131,7 +132,7 @@ def _show_explicit(validation: Validation) -> None:
     with left:
         _widgets.chart(figures.added_variance(validation), "Added variance")
     with right:
-        _widgets.apa_table(summary.added_table(validation))
+        _widgets.apa_table(wording.added_table(validation))
 
     if factors := validation.factors:
         st.subheader("Which measures go together", anchor=False)

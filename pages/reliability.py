@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.figures import outcomes as figures
+from core.figures import reliability as figures
 from core.figures import scores as score_figures
 from core.reports import reliability as wording
 from core.scoring import ALGORITHMS, precision

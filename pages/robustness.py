@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.figures import outcomes as figures
 from core.outcomes.robustness import Robustness, robustness
-from core.reports import reliability as wording
+from core.reports import robustness as wording
 from core.settings.outcomes import Result, RobustnessChoices
 from core.study import Study
 from core.variables import Variables

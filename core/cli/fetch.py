@@ -13,7 +13,7 @@ from ..words.catalogue import (
     own_vectors_folder,
 )
 from ..words.downloads import fetch
-from .options import progress, tell
+from .output import progress, tell
 
 
 @click.command("fetch")

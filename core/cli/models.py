@@ -9,13 +9,14 @@ from ..models.lme4 import SCRIPT_FILE, TRIALS_FILE
 from ..reports.model_files import model_frames
 from ..study import Study
 from ..variables import participant_variables
-from .options import progress, reads_study, tell, write_folder
+from .options import reads_study
+from .output import FOLDER, progress, tell, write_folder
 
 
 @click.command("models")
 @click.option(
     "--out",
-    type=click.Path(path_type=Path, file_okay=False),
+    type=FOLDER,
     required=True,
     metavar="DIR",
     help="The folder to write.",

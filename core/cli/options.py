@@ -1,25 +1,17 @@
-"""What the commands share: the options for reading trials, messages, and writing a table."""
+"""The options for reading trials, which several commands share."""
 
-import hashlib
-import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from dataclasses import fields
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
-import pandas as pd
 
-from ..errors import InputError
-from ..loading import CHOICES, ROLES, Options, load
-from ..progress import Progress
-from ..reports.files import csv_bytes, table_bytes
+from ..loading import load
+from ..loading.options import CHOICES, ROLES, Options
 from ..study import Study
-from . import printable
-
-TABLE_ENDINGS = (".csv", ".xlsx", ".sav")
+from .output import FILE, progress, protect_inputs, tell
 
 
 def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[tuple[str, str]]:
@@ -41,9 +33,7 @@ def _choice(name: str, help: str) -> Callable[[Any], Any]:
 
 _STUDY_OPTIONS = (
     click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)),
-    click.option(
-        "--settings", type=click.Path(path_type=Path, dir_okay=False), help="Settings saved from the app."
-    ),
+    click.option("--settings", type=FILE, help="Settings saved from the app."),
     click.option("--blocks", metavar="LABELS", help="A_PRACTICE,A_TEST,B_PRACTICE,B_TEST, or A,B."),
     _choice("--measure", "The kind of measure."),
     click.option(
@@ -87,23 +77,6 @@ def reads_study(command: Callable[..., None]) -> Callable[..., None]:
     return loading
 
 
-def protect_inputs(study: Study, outputs: Iterable[Path]) -> None:
-    """Refuse to write over a file that was read, such as a participants.csv in the output folder."""
-    inputs = {checksum for _, checksum in study.table.checksums}
-    for out in outputs:
-        if out.is_file() and hashlib.sha256(out.read_bytes()).hexdigest() in inputs:
-            raise InputError("The output would overwrite an input file.", "Choose another name.", str(out))
-
-
-def write_folder(study: Study, out: Path, tables: Mapping[str, pd.DataFrame]) -> None:
-    """Each table as `<name>.csv`."""
-    files = {out / f"{name}.csv": frame for name, frame in tables.items()}
-    protect_inputs(study, files)
-    out.mkdir(parents=True, exist_ok=True)
-    for file, frame in files.items():
-        write_table(frame, file)
-
-
 def _account(study: Study) -> Iterator[str]:
     table, columns = study.table, study.settings.mapping.columns
     software = f" as {table.software}" if table.software else ""
@@ -115,38 +88,3 @@ def _account(study: Study) -> Iterator[str]:
     for measure in study.measures:
         yield f"{measure.name}: {measure.direction()}"
     yield from study.notes
-
-
-def tell(*messages: str) -> None:
-    for message in messages:
-        click.echo(printable(message), err=True)
-
-
-@contextmanager
-def progress() -> Iterator[Progress]:
-    """Progress on one line of a terminal's standard error, and nothing in a log or a pipe."""
-    shown = sys.stderr.isatty()
-
-    def report(share: float, doing: str) -> None:
-        if shown:
-            click.echo(f"\r\x1b[K{share:4.0%} {printable(doing)}", nl=False, err=True)
-
-    try:
-        yield report
-    finally:
-        if shown:
-            click.echo("\r\x1b[K", nl=False, err=True)
-
-
-def write_table(frame: pd.DataFrame, out: Path | None) -> None:
-    """As CSV on standard output, or to a file in the format that its ending names."""
-    if out is None:
-        click.echo(csv_bytes(frame, bom=False), nl=False)
-    elif out.suffix.lower() == ".csv":
-        out.write_bytes(csv_bytes(frame, bom=False))
-    elif out.suffix.lower() in TABLE_ENDINGS:
-        out.write_bytes(table_bytes(frame, out.suffix.lower()[1:]))
-    else:
-        raise InputError(
-            "This kind of file cannot be written.", f"End it in {', '.join(TABLE_ENDINGS)}.", str(out)
-        )

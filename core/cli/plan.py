@@ -11,7 +11,7 @@ from ..reports import planning as wording
 from ..settings import KIND_NAMES
 from ..simulation.planning import QUANTITIES, Quantity, plan_study
 from ..simulation.plans import Question, StudyPlan, Variation
-from .options import progress, tell, write_table
+from .output import progress, tell, write_table
 
 _PATH = click.Path(path_type=Path)
 _VARIATION = [field.name for field in fields(Variation)]

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from ..errors import InputError
-from ..words import Choices, WordModel, load_model, predict_pairs, summary
+from ..reports import words as wording
+from ..words import Choices, WordModel, load_model, predict_pairs
 from ..words.catalogue import DOWNLOADS, is_present
 from ..words.choices import BAD_WORDS, GOOD_WORDS, METHODS
 from ..words.neighbours import describe_words
@@ -15,9 +16,7 @@ from ..words.pairs import pair_table, split_words
 from ..words.prediction import CAVEAT
 from ..words.tables import read_cells
 from ..words.validation import guess_explicit, guess_observed, measure_columns, validate
-from .options import progress, tell, write_table
-
-_FILE = click.Path(path_type=Path, dir_okay=False)
+from .output import FILE, FOLDER, progress, tell, write_table
 
 
 def model_options(command: Callable[..., Any]) -> Any:
@@ -36,20 +35,20 @@ def open_model(vectors: str | None, norms: str | None) -> WordModel:
 
 
 @click.command("predict")
-@click.argument("pairs", type=_FILE)
+@click.argument("pairs", type=FILE)
 @model_options
 @click.option("--method", type=click.Choice(list(METHODS), case_sensitive=False), help="Default: kernel.")
 @click.option("--dimension", metavar="NAME", help="A column of the norms, such as arousal. Default: valence.")
 @click.option("--good", metavar="WORDS", help="With --bad: your attribute words, for a WEAT.")
 @click.option("--bad", metavar="WORDS")
 @click.option("--words-only", is_flag=True, help="Use a label only where its concept has no words.")
-@click.option("--out", type=_FILE, help="A .csv, .xlsx or .sav file, in place of standard output.")
-@click.option("--words", "words_out", type=_FILE, help="Also write each word's score and nearest words here.")
+@click.option("--out", type=FILE, help="A .csv, .xlsx or .sav file, in place of standard output.")
+@click.option("--words", "words_out", type=FILE, help="Also write each word's score and nearest words here.")
 @click.option(
     "--validate",
     "folder",
     metavar="DIR",
-    type=click.Path(path_type=Path, file_okay=False),
+    type=FOLDER,
     help="Compare with observed means, and write the tables here.",
 )
 @click.option(
@@ -92,8 +91,8 @@ def command(
         if words_out:
             write_table(describe_words(model, prediction, report), words_out)
     tell(
-        summary.basis(model, prediction),
-        summary.batch_headline(prediction),
+        wording.basis(model, prediction),
+        wording.batch_headline(prediction),
         *prediction.warnings,
         *prediction.notes,
     )
@@ -112,7 +111,7 @@ def command(
         folder.mkdir(parents=True, exist_ok=True)
         for name, frame in validation.tables.items():
             write_table(frame, folder / f"validation_{name}.csv")
-        tell(*summary.validation_headline(validation), *validation.notes)
+        tell(*wording.validation_headline(validation), *validation.notes)
     write_table(prediction.table, out)
     tell(CAVEAT)
 

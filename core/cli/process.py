@@ -9,7 +9,8 @@ from ..process import MODELS, fit_process
 from ..process.trees import TREE_MODELS
 from ..settings.process import MOST_CUTS, equal_bins
 from ..study import Study
-from .options import progress, protect_inputs, reads_study, tell, write_folder
+from .options import reads_study
+from .output import FOLDER, progress, protect_inputs, tell, write_folder
 
 
 @click.command("process")
@@ -17,7 +18,7 @@ from .options import progress, protect_inputs, reads_study, tell, write_folder
 @click.option(
     "--out",
     required=True,
-    type=click.Path(path_type=Path, file_okay=False),
+    type=FOLDER,
     help="The folder for the CSV files.",
 )
 @click.option(

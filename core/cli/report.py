@@ -10,7 +10,8 @@ from ..reports.report import check_kind, render
 from ..settings.outcomes import GroupChoices, OutcomeChoices, Part, PredictionChoices
 from ..study import Study
 from ..variables import participant_variables
-from .options import progress, reads_study, tell
+from .options import reads_study
+from .output import FILE, progress, tell
 
 
 def _with_variables(
@@ -33,7 +34,7 @@ def _with_variables(
 @click.option(
     "--out",
     required=True,
-    type=click.Path(path_type=Path, dir_okay=False),
+    type=FILE,
     help="A .html, .docx or .zip file.",
 )
 @click.option(

@@ -6,14 +6,13 @@ import click
 
 from ..scoring import cleaned_trials, score
 from ..study import Study
-from .options import reads_study, tell, write_table
-
-_FILE = click.Path(path_type=Path, dir_okay=False)
+from .options import reads_study
+from .output import FILE, tell, write_table
 
 
 @click.command("score")
-@click.option("--out", type=_FILE, help="A .csv, .xlsx or .sav file, in place of standard output.")
-@click.option("--trials", type=_FILE, help="Also write the cleaned trials to this file.")
+@click.option("--out", type=FILE, help="A .csv, .xlsx or .sav file, in place of standard output.")
+@click.option("--trials", type=FILE, help="Also write the cleaned trials to this file.")
 @click.option("--intervals", is_flag=True, help="Add each score's standard error and 95% interval.")
 @click.option("--variables", is_flag=True, help="Add the participant variables, such as group and ratings.")
 @reads_study

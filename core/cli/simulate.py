@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..simulation import EXAMPLES, simulate
-from .options import write_table
+from .output import FILE, write_table
 
 
 @click.command("simulate")
@@ -17,7 +17,7 @@ from .options import write_table
 @click.option(
     "--full", is_flag=True, help="Add single-task blocks, first key presses and participant variables."
 )
-@click.option("--out", type=click.Path(path_type=Path, dir_okay=False), help="A .csv, .xlsx or .sav file.")
+@click.option("--out", type=FILE, help="A .csv, .xlsx or .sav file.")
 def command(participants: int, seed: int | None, study: str, full: bool, out: Path | None) -> None:
     """Write a simulated study with a fast responder, an error-prone person, a dropout and a poor stimulus."""
     write_table(simulate(participants, seed, study, full=full), out)

@@ -7,10 +7,9 @@ import pandas as pd
 
 from ..study import Study
 from ..words.stimuli import check_stimuli, fitted_easiness, guess_attributes, study_stimuli
-from .options import progress, reads_study, tell, write_table
+from .options import reads_study
+from .output import FILE, progress, tell, write_table
 from .predict import model_options, open_model
-
-_FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command("stimuli")
@@ -22,8 +21,8 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
     "--bad", metavar="CATEGORY", multiple=True, help="Default: the one named bad, unpleasant or negative."
 )
 @click.option("--easiness", is_flag=True, help="Add each word's easiness from the Rasch model.")
-@click.option("--out", type=_FILE, help="A .csv, .xlsx or .sav file, in place of standard output.")
-@click.option("--targets", type=_FILE, help="Also write the tests between target sets to this file.")
+@click.option("--out", type=FILE, help="A .csv, .xlsx or .sav file, in place of standard output.")
+@click.option("--targets", type=FILE, help="Also write the tests between target sets to this file.")
 @reads_study
 def command(
     study: Study,

@@ -6,7 +6,6 @@ import pandas as pd
 from ..text import shortened
 from ..words.prediction import Prediction
 from ..words.stimuli import StimulusCheck
-from ..words.summary import concept_names
 from ..words.validation import Validation
 from . import charts, marks, theme
 from .theme import Figure, Spec
@@ -41,7 +40,7 @@ def word_scores(prediction: Prediction) -> Figure:
     """The words of a prediction's first pair, with a line at each concept's mean."""
     words = prediction.words.query("pair == 1").dropna(subset="score").drop_duplicates(["side", "word"])
     words = words.sort_values(["side", "score"], ascending=[True, False])
-    groups = words["side"].cat.rename_categories(concept_names(prediction))
+    groups = words["side"].cat.rename_categories(prediction.concepts)
     means = prediction.table.iloc[0][["score_x", "score_y"]]
     guides = [
         theme.guide("x", mean, dash="dash", colour=theme.colour(side)) for side, mean in enumerate(means)
@@ -63,7 +62,7 @@ def predicted_effect(prediction: Prediction) -> Figure:
         "error_x": marks.error_bars(centre, low, high, theme.colour(int(centre[0] > 0)), 3),
         "hovertemplate": f"D = %{{x:.2f}} [{low[0]:.2f}, {high[0]:.2f}]<extra></extra>",
     }
-    x, y = (theme.plain(shortened(name, _LONGEST_NAME)) for name in concept_names(prediction))
+    x, y = (theme.plain(shortened(name, _LONGEST_NAME)) for name in prediction.concepts)
     corner = {
         "xref": "paper",
         "yref": "paper",

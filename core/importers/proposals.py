@@ -1,7 +1,7 @@
 """What the export formats share in proposing a mapping."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -43,21 +43,23 @@ def proposal(
     )
 
 
-def proposal_for(table: Table, blocks: Sequence[str] | None) -> Mapping | None:
-    """The table's proposal, moved onto one of the file's own columns if only that has these block labels."""
-    mapping = table.proposal
-    labels = [str(label) for label in (blocks.split(",") if isinstance(blocks, str) else blocks or ())]
-    if mapping is None or len(labels) < 2:
-        return mapping
-    wanted, frame = set(map(cells.fold, labels)), table.frame
-    numbered = all(label.isdigit() for label in wanted)
-    candidates = (*mapping.columns.block, table.block_numbers, *(() if numbered else frame.columns))
-    for name in filter(None, candidates):
+def column_holding(frame: pd.DataFrame, names: Iterable[str | None], labels: Sequence[str]) -> str | None:
+    """The first of these columns with all these block labels; unless they are numbers, any other will do."""
+    wanted = set(map(cells.fold, labels))
+    others = () if all(label.isdigit() for label in wanted) else frame.columns
+    for name in filter(None, (*names, *others)):
         if wanted <= set(cells.folded(cells.column(frame, name).categories[:500])):
-            break
-    else:
+            return name
+    return None
+
+
+def proposal_for(table: Table, labels: Sequence[str] | None) -> Mapping | None:
+    """The table's proposal, moved onto one of the file's own columns if only that has these block labels."""
+    mapping, frame = table.proposal, table.frame
+    if mapping is None or labels is None or len(labels) < 2:
         return mapping
-    if name in mapping.columns.block:
+    name = column_holding(frame, (*mapping.columns.block, table.block_numbers), labels)
+    if name is None or name in mapping.columns.block:
         return mapping
     a, b = Condition(name="A", test=(labels[0],)), Condition(name="B", test=(labels[-1],))
     order = B_FIRST if name == table.block_numbers and FIRST_CONDITION in frame else None

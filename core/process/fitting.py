@@ -13,8 +13,9 @@ from ..settings.process import ProcessModel
 from ..study import Study
 from . import dam, diffusion, mfrm, tree_models
 from .catalogue import MODELS, describe
+from .guess import propose
 from .result import Findings, ProcessFit
-from .roles import CategoriesOpen, parse_categories, propose
+from .roles import CategoriesOpen, parse_categories
 from .sample import Sample, chosen_measure
 
 

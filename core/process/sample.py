@@ -17,6 +17,7 @@ from ..study import Study
 from ..text import counted, listed
 from ..trials import Trials
 from . import roles
+from .labels import name_of, parts
 from .trees import CATEGORIES, CONDITIONS
 
 
@@ -76,7 +77,7 @@ class Sample:
         """The user's words for compatible, incompatible, T1, T2, P and N."""
         names = dict(zip(CONDITIONS, (self.measure.a.name, self.measure.b.name), strict=True))
         if with_categories:
-            names |= dict(zip(CATEGORIES, map(roles.name_of, roles.parts(self.categories)), strict=True))
+            names |= dict(zip(CATEGORIES, map(name_of, parts(self.categories)), strict=True))
         return names
 
     def single_task(self) -> Trials | None:

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING
 
 from ..apa import Table
 from ..figures import outcomes as figures
+from ..figures import reliability as reliability_figures
 from ..figures import scores as score_figures
 from ..outcomes.analysis import Outcomes, attempt
 from ..scoring import precision
 from ..scoring.summary import Summary, summarise
 from ..variables.personal import without_addresses
-from . import outcomes, reliability, scores
+from . import outcomes, prediction, reliability, robustness, scores
 from .findings import Findings
 from .manuscript import Chart, Manuscript, own_version
 from .methods import scoring_method
@@ -48,13 +49,13 @@ def write_manuscript(found: Findings) -> Manuscript:
         notes += found.outcomes.notes
     for check in found.robustness:
         paper.heading(f"Robustness to the scoring: {check.measure.name}")
-        name = reliability.result_name(check)
+        name = robustness.result_name(check)
         chart = Chart(
             f"{name}, by algorithm and exclusions",
             figures.robustness(check, name),
-            reliability.robustness_note(check),
+            robustness.robustness_note(check),
         )
-        paper.add(*reliability.robustness_text(check), reliability.robustness_table(check), chart)
+        paper.add(*robustness.robustness_text(check), robustness.robustness_table(check), chart)
 
     paper.heading("Notes on the data", 1)
     rows = "; ".join(f"{what}: {count:,}" for what, count in study.row_counts.items())
@@ -87,7 +88,7 @@ def _method(paper: Manuscript, found: Findings, summaries: list[Summary]) -> Non
     ):
         paper.add(text)
     if found.outcomes and found.outcomes.prediction:
-        paper.add(outcomes.prediction_method(found.outcomes.prediction))
+        paper.add(prediction.prediction_method(found.outcomes.prediction))
 
 
 def _scores(paper: Manuscript, summary: Summary) -> None:
@@ -125,7 +126,7 @@ def _reliability(paper: Manuscript, found: Findings) -> None:
     for retest in found.retests:
         chart = Chart(
             f"D in {retest.first} and in {retest.second}",
-            figures.retest(retest),
+            reliability_figures.retest(retest),
             "The line marks equal scores.",
         )
         paper.add(reliability.retest_text(retest), reliability.retest_table(retest), chart)
@@ -211,14 +212,14 @@ def _outcomes(paper: Manuscript, found: Outcomes) -> None:
         paper.heading("Group differences")
         chart = Chart(f"{groups.label}, by {groups.variable}", figures.groups(groups), outcomes.GROUPS_NOTE)
         paper.add(*outcomes.groups_text(groups), *groups.notes, *outcomes.group_tables(groups), chart)
-    if prediction := found.prediction:
-        paper.heading(f"Predicting {prediction.outcome}")
+    if predicted := found.prediction:
+        paper.heading(f"Predicting {predicted.outcome}")
         paper.add(
-            *outcomes.prediction_text(prediction),
-            outcomes.comparison_table(prediction),
-            outcomes.coefficient_table(prediction),
-            Chart(f"Predicting {prediction.outcome}, in the sample and beyond", figures.accuracy(prediction)),
+            *prediction.prediction_text(predicted),
+            prediction.comparison_table(predicted),
+            prediction.coefficient_table(predicted),
+            Chart(f"Predicting {predicted.outcome}, in the sample and beyond", figures.accuracy(predicted)),
         )
-        if len(prediction.added):
-            paper.add(outcomes.added_text(prediction), outcomes.added_table(prediction))
-        paper.add(*outcomes.prediction_notes(prediction))
+        if len(predicted.added):
+            paper.add(prediction.added_text(predicted), prediction.added_table(predicted))
+        paper.add(*prediction.prediction_notes(predicted))

@@ -38,6 +38,13 @@ class Prediction:
     scores: Floats  # of `uses.distinct`
 
     @property
+    def concepts(self) -> list[str]:
+        """The labels of the first pair, made distinct."""
+        labels = self.table.iloc[0][["label_x", "label_y"]]
+        x, y = ("" if pd.isna(label) else str(label).strip() for label in labels)
+        return [f"{x} (X)", f"{y} (Y)"] if x and x == y else [x or "X", y or "Y"]
+
+    @property
     def warnings(self) -> list[str]:
         """What was left out."""
         warnings = []

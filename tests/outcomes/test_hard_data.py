@@ -11,7 +11,8 @@ from core.models import pick_stimuli, score_subset
 from core.outcomes.associations import compare_groups, correlate
 from core.outcomes.prediction import predict_outcome
 from core.outcomes.selection import fold_numbers
-from core.reports import outcomes as wording
+from core.reports import prediction as wording
+from core.reports.outcomes import groups_text
 from tests.outcomes.made import own, people
 
 
@@ -159,4 +160,4 @@ def test_each_kind_of_predictor_belongs_to_the_right_participant():
 def test_the_f_test_counts_only_the_groups_that_it_tested():
     found = compare_groups(people(site=["alone"] + ["x", "y", "z"] * 29 + ["x", "y"]), "a", "site")
     assert len(found.people) == 90
-    assert wording.groups_text(found)[1].endswith("n = 89.")
+    assert groups_text(found)[1].endswith("n = 89.")

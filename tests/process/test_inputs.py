@@ -13,6 +13,8 @@ from core.errors import InputError
 from core.figures.process import figures
 from core.figures.static import figure_bytes
 from core.process import MODELS, fit_chosen, parse_categories, roles, support
+from core.process.guess import propose
+from core.process.labels import stem
 from core.process.sample import Sample
 from core.process.transitions import transitions
 from core.settings import Settings
@@ -70,7 +72,7 @@ def test_categories_are_never_guessed_silently(text, message):
 
 def test_only_a_real_side_is_cut_from_a_label():
     labels = ["bright", "Left", "milkright", "left_cat", "a left"]
-    assert [roles.stem(label) for label in labels] == ["bright", "Left", "milk", "cat", "a"]
+    assert [stem(label) for label in labels] == ["bright", "Left", "milk", "cat", "a"]
 
 
 @pytest.mark.parametrize("example", ["iat", "battery"])
@@ -83,7 +85,7 @@ def test_the_examples_support_every_model_and_their_categories_are_proposed(exam
     )
     assert not any(found.refusal for found in support(study).values())
     targets = "T1=Flowers,T2=Insects" if example == "iat" else "T1=Tea,T2=Coffee"
-    assert roles.as_option(roles.propose(study, study.measure())) == f"{targets},P=Good,N=Bad"
+    assert roles.as_option(propose(study, study.measure())) == f"{targets},P=Good,N=Bad"
 
 
 def test_tasks_without_valence_are_told_apart_by_their_alternation():
@@ -92,7 +94,7 @@ def test_tasks_without_valence_are_told_apart_by_their_alternation():
         trials.index % 2, rng.integers(2, size=len(trials))
     ]
     study = load(trials)
-    proposal = roles.propose(study, study.measure())
+    proposal = propose(study, study.measure())
     assert {*proposal.t1, *proposal.t2} == {"self", "other"}
     assert "alternate" in support(study)["real"].refusal.problem
 

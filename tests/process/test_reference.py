@@ -6,7 +6,9 @@ from numpy.testing import assert_allclose
 
 import core
 from core.errors import InputError
-from core.process import roles, support
+from core.process import support
+from core.process.guess import propose
+from core.process.labels import name_of, parts
 
 MILK_GOOD = ["practice.iat.Milkgood", "test.iat.Milkgood", "practice.iat.Milkbad", "test.iat.Milkbad"]
 CHOCOLATE = "T1=milk,T2=dark,P=good,N=bad"
@@ -103,16 +105,16 @@ def test_many_facet_rasch(gender, expected):
 
 
 def test_labels_that_name_a_side_are_proposed_and_checked(chocolate):
-    proposal = roles.propose(chocolate, chocolate.measure())
-    assert [roles.name_of(labels) for labels in roles.parts(proposal)] == ["milk", "dark", "good", "bad"]
+    proposal = propose(chocolate, chocolate.measure())
+    assert [name_of(labels) for labels in parts(proposal)] == ["milk", "dark", "good", "bad"]
     with pytest.raises(InputError, match="dark and good are on different keys"):
         core.fit_process(chocolate, "quad", categories="T1=dark,T2=milk,P=good,N=bad")
 
 
 def test_subcategories_are_proposed_together(shared):
     study = core.load(shared / "race/raceAPP.csv")
-    proposal = roles.propose(study, study.measure())
-    assert [roles.name_of(labels) for labels in roles.parts(proposal)] == [
+    proposal = propose(study, study.measure())
+    assert [name_of(labels) for labels in parts(proposal)] == [
         "Bianco",
         "Nero",
         "Positivo",

@@ -8,10 +8,10 @@ from scipy.spatial.distance import cdist
 
 from core.errors import InputError
 from core.importers.table import Source
+from core.reports.words import pair_headline
 from core.words import Choices, kernel_ridge, load_model, predict, predict_pairs
 from core.words.neighbours import describe_words
 from core.words.pairs import one_pair, split_words
-from core.words.summary import pair_headline
 from core.words.weat import weat_tests
 from tests.words import toys
 

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.reports.words import pair_headline
 from core.words import Choices, load_model, predict_pairs
 from core.words.calibration import calibrations
 from core.words.loading import load_norms, load_vectors
 from core.words.neighbours import nearest_words
 from core.words.pairs import one_pair
-from core.words.summary import pair_headline
 
 
 def r2_with_d(model, aiid, method, with_labels):

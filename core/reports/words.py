@@ -4,25 +4,16 @@ import pandas as pd
 
 from ..apa import Table
 from ..text import interval, number, p_value, percent
-from .calibration import Line
-from .model import WordModel
-from .prediction import Prediction
-from .stimuli import StimulusCheck
-from .validation import Validation
-
-
-def concept_names(prediction: Prediction) -> list[str]:
-    """The labels of the first pair, made distinct."""
-    x, y = (
-        "" if pd.isna(label) else str(label).strip()
-        for label in prediction.table.iloc[0][["label_x", "label_y"]]
-    )
-    return [f"{x} (X)", f"{y} (Y)"] if x and x == y else [x or "X", y or "Y"]
+from ..words.calibration import Line
+from ..words.model import WordModel
+from ..words.prediction import Prediction
+from ..words.stimuli import StimulusCheck
+from ..words.validation import Validation
 
 
 def pair_headline(prediction: Prediction) -> tuple[str, str]:
     """The answer for the first pair, and smaller print to go with it."""
-    row, names, scorer = prediction.table.iloc[0], concept_names(prediction), prediction.scorer
+    row, names, scorer = prediction.table.iloc[0], prediction.concepts, prediction.scorer
     if pd.isna(row["difference"]):
         lacking = [
             name for name, score in zip(names, row[["score_x", "score_y"]], strict=True) if pd.isna(score)

@@ -1,0 +1,99 @@
+"""From files and options to a study: the one path that the API and the command line share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from ..errors import InputError
+from ..importers.delimited import decode
+from ..importers.opening import open_sources
+from ..importers.reader import assemble, table_from_frame
+from ..importers.sources import open_paths
+from ..importers.table import Table
+from ..mapping import build_study
+from ..mapping.order import is_positional
+from ..progress import Progress, silent
+from ..scoring.algorithms import find_algorithm
+from ..settings import (
+    Mapping,
+    Reading,
+    Scoring,
+    Settings,
+)
+from ..study import Study
+from .options import Options
+from .proposing import propose
+
+__all__ = ["Options", "load", "propose"]
+
+Path = str | PathLike[str]
+
+
+def load(
+    data: Path | Sequence[Path] | pd.DataFrame,
+    settings: Path | Settings | None = None,
+    *,
+    progress: Progress = silent,
+    **options: Any,
+) -> Study:
+    """Read trials from files, folders, zips or a DataFrame.
+
+    `settings` is a file saved from the app. The options are those of the command line: `blocks`, `measure`,
+    `algorithm`, `columns`, `drop`, `max_error_rate`, `keep_fast` and the rest of `Options`. What is left
+    open is guessed where that is safe; otherwise an InputError asks for it.
+
+    >>> from dscorelab import core
+    >>> trials = core.simulate(participants=20, seed=1)
+    >>> study = core.load(trials, algorithm="D1", columns={"latency": "latency"})
+    >>> study.measure().direction()
+    'A positive D means faster responses in compatible than in incompatible.'
+    """
+    chosen = Options(**options)
+    if settings is not None and not isinstance(settings, Settings):
+        source = open_paths([settings])[0]
+        settings = Settings.from_json(decode(source), source.name)
+    base = settings or Settings()
+    if chosen.encoding:
+        base = base.replace(reading=base.reading.replace(encoding=chosen.encoding))
+    table = _table(data, base.reading, progress)
+    mapping = propose(table, chosen, base.mapping if base.mapping.measures else None)
+    study = build_study(table, base.replace(mapping=mapping, scoring=_scoring(base.scoring, mapping, chosen)))
+    if chosen.blocks and not chosen.swap and is_positional(mapping.measures[0]):
+        note = (
+            "The blocks are only numbered, and each is taken to have had the same pairing for everyone. "
+            "If the order was counterbalanced, say for whom with --swap."
+        )
+        return replace(study, notes=(*study.notes, note))
+    return study
+
+
+def _table(data: Path | Sequence[Path] | pd.DataFrame, reading: Reading, progress: Progress) -> Table:
+    if isinstance(data, pd.DataFrame):
+        return table_from_frame(data)
+    paths = [data] if isinstance(data, str | PathLike) else list(data)
+    if not all(isinstance(path, str | PathLike) for path in paths):
+        raise InputError(
+            "The data must be paths or one DataFrame.", "Join several frames with pandas.concat."
+        )
+    # In two steps, so that the files' bytes are let go before the table is built.
+    return assemble(open_sources(open_paths(paths), reading, progress), progress)
+
+
+def _scoring(scoring: Scoring, mapping: Mapping, options: Options) -> Scoring:
+    if options.algorithm:
+        algorithm = find_algorithm(options.algorithm)
+        # Among several kinds of measure, a name goes to those it was made for; the others keep their own.
+        suited = [
+            measure for measure in mapping.measures if measure.kind in algorithm.kinds
+        ] or mapping.measures
+        scoring = scoring.replace(
+            algorithms=scoring.algorithms | {each.name: algorithm.name for each in suited}
+        )
+    if options.max_error_rate is not None:
+        if not 0 <= options.max_error_rate <= 1:
+            raise InputError("The maximum error rate is a share from 0 to 1.", "For 25%, give 0.25.")
+        scoring = scoring.replace(exclude_errors=True, max_error_rate=options.max_error_rate)
+    return scoring.replace(exclude_fast=False) if options.keep_fast else scoring
