@@ -51,8 +51,8 @@ from core.importers.table import Source
 from pages import _session
 if _session.visit().table is None:
     _session.load_files([Source("trials.csv", Path({trials!r}).read_bytes())])
-    mapping = _session.visit().settings.mapping
-    _session.choose(mapping=mapping.with_measure(0, mapping.measures[0].replace(errors_corrected=True)))
+    measure = _session.visit().settings.mapping.measures[0]
+    _session.choose("mapping", measures=[measure.replace(errors_corrected=True)])
 app.main()
 """
 

@@ -17,7 +17,7 @@ def _excluded() -> tuple[Exclusion, ...]:
 
 
 def _record(excluded: Sequence[Exclusion]) -> None:
-    _session.choose(scoring=_session.visit().settings.scoring.replace(excluded=excluded))
+    _session.choose("scoring", excluded=excluded)
     st.rerun()  # the whole page, even from a fragment: every result changes
 
 

@@ -1,5 +1,6 @@
 """Column roles, codings, and rows that are not trials."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,7 +11,7 @@ from core.mapping.evidence import values_of
 from core.mapping.questions import ATTEMPT_ANSWERS, RUN_ANSWERS, UNITS
 from core.settings import Mapping, Rows
 from pages._mapping_controls import apply, bound, current
-from pages._widgets import escape
+from pages._widgets import escape, including
 
 # Role: its title and help.
 _NEEDED = {
@@ -81,10 +82,10 @@ def roles(rows: TableRows) -> None:
             own = list(getattr(mapping, field))
             place.multiselect(
                 title,
-                list(dict.fromkeys([*seen, *own])),
+                including(seen, *own),
                 placeholder="No value",
                 select_all=False,
-                **bound(field, own, lambda new, field=field: _recoded(field, new)),  # type: ignore[misc]
+                **bound(field, own, partial(_recoded, field)),
             )
     optional = list(_OPTIONAL.items())
     _role_row(rows, dict(optional[:4]))
@@ -116,7 +117,7 @@ def _recoded(field: str, values: list[str]) -> Mapping:
 
 
 def _role_row(rows: TableRows, described: dict[str, tuple[str, str]]) -> None:
-    names = list(dict.fromkeys([*rows.table.frame.columns, *rows.columns.named()]))
+    names = including(rows.table.frame.columns, *rows.columns.named())
     for place, (role, (title, help)) in zip(st.columns(4), described.items(), strict=True):
 
         def change(new: object, role: str = role) -> Mapping:
@@ -146,7 +147,7 @@ def not_trials(rows: TableRows, counts: dict[Rows, int]) -> None:
         name, held = escape(rule.column), escape(rule.value[:80] or "empty")
         st.checkbox(
             f"Leave out {counts[rule]:,} rows where **{name}** is **{held}**",
-            **bound(f"drop_{hash(rule)}", rule in mapping.drop, lambda on, rule=rule: _with_rule(rule, on)),  # type: ignore[misc]
+            **bound(f"drop_{hash(rule)}", rule in mapping.drop, partial(_with_rule, rule)),
         )
     if mapping.drop_first_rows is not None:
         st.checkbox(

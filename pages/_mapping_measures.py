@@ -14,7 +14,7 @@ from core.scoring import algorithm_for, errors_corrected
 from core.settings import KIND_NAMES, Condition, Mapping, Measure, Order
 from pages import _session
 from pages._mapping_controls import apply, bound, current
-from pages._widgets import escape
+from pages._widgets import escape, including
 
 _CORRECTED = {
     True: "Yes, the clock ran until the correct key",
@@ -109,7 +109,7 @@ def _condition(edit: Edit, measure: Measure, side: str, labels: list[str]) -> No
         chosen = list(getattr(condition, field))
         st.multiselect(
             title,
-            list(dict.fromkeys([*chosen, *(label for label in labels if label not in _taken(measure))])),
+            including(chosen, *(label for label in labels if label not in _taken(measure))),
             placeholder="None, if each condition has one block" if field == "practice" else "Choose a block",
             select_all=False,
             **setting(field, chosen),
@@ -139,12 +139,12 @@ def _order(rows: TableRows, edit: Edit, measure: Measure) -> None:
         **setting("swapped", order.swapped),
     )
     if order.swapped == "by_column":
-        columns = list(dict.fromkeys([*rows.table.frame.columns, *filter(None, [order.column])]))
+        columns = including(rows.table.frame.columns, order.column)
         middle.selectbox("Order column", columns, index=None, **setting("column", order.column, values=()))
         seen = values_of(rows, order.column) if order.column else []
         right.multiselect(
             "Values that mean the other way round",
-            list(dict.fromkeys([*order.values, *seen])),
+            including(order.values, *seen),
             select_all=False,
             **setting("values", list(order.values)),
         )
@@ -155,11 +155,7 @@ def _more(rows: TableRows, edit: Edit, position: int, measure: Measure, labels: 
         correction(rows, position, measure)
     st.multiselect(
         "Single-task blocks",
-        list(
-            dict.fromkeys(
-                [*measure.single_blocks, *(label for label in labels if label not in measure.blocks)]
-            )
-        ),
+        including(measure.single_blocks, *(label for label in labels if label not in measure.blocks)),
         help="Blocks of only targets or only attributes. No D score uses them; the "
         "Discrimination-Association Model does.",
         select_all=False,

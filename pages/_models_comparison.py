@@ -13,7 +13,7 @@ from core.reports import models as wording
 from core.reports.files import csv_bytes, xlsx_bytes
 from core.reports.model_files import model_frames
 from pages import _capacity, _session, _widgets
-from pages._models_fits import choose_models, remember_for_models
+from pages._models_fits import remember_for_models
 from pages._models_layout import side_by_side
 
 _TITLES = {"accuracy": "Accuracy: the Rasch models", "time": "Time: the log-normal models"}
@@ -50,9 +50,11 @@ def _override(results: ModelResults, analysis: Analysis, response: Response) -> 
     def save(number: int) -> None:
         preference = analysis.preference.replace(**{response: number or None})
         if analysis is results.comprehensive:
-            choose_models(preferred_comprehensive=preference)
+            _session.choose("models", preferred_comprehensive=preference)
         else:
-            choose_models(preferred=_session.visit().settings.models.preferred | {analysis.name: preference})
+            _session.choose(
+                "models", preferred=_session.visit().settings.models.preferred | {analysis.name: preference}
+            )
 
     names = {0: "Lowest AIC"} | {
         member.model.number: member.name + (" (singular)" if member.flaw else "")

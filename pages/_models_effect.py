@@ -8,9 +8,9 @@ from core.models import Analysis, ModelResults, compare_groups
 from core.reports import model_tables
 from core.reports import models as wording
 from pages import _session, _widgets
-from pages._models_fits import choose_models
 from pages._models_layout import side_by_side
-from pages._variables import current_variables
+from pages._variables import current_variables, variables_key
+from pages._widgets import including
 
 
 def show(results: ModelResults, analysis: Analysis) -> None:
@@ -42,22 +42,17 @@ def _groups(results: ModelResults, analysis: Analysis) -> None:
         return
     st.selectbox(
         "Groups",
-        list(dict.fromkeys([*columns, *filter(None, [column])])),
+        including(columns, column),
         index=None,
         placeholder="Choose a column",
         help="A column with one value for each participant, such as the experimental condition.",
         width=320,
-        **_widgets.bound("models_group", column, lambda name: choose_models(group=name)),
+        **_widgets.bound("models_group", column, lambda name: _session.choose("models", group=name)),
     )
     if column is None:
         return
     with _widgets.progress() as report:
-        keys = (
-            analysis.name,
-            column,
-            study.table.checksums,
-            study.settings.outcomes.variables.model_dump_json(),
-        )
+        keys = analysis.name, column, variables_key(study)
         found = _session.remember(
             "model groups", lambda: compare_groups(study, analysis, column, report), *keys
         )

@@ -34,7 +34,3 @@ def remember_for_models(name: str, compute: Callable[[], T], *keys: Hashable) ->
         include={"preferred", "preferred_comprehensive"}
     )
     return _session.remember(name, compute, chosen, *keys, keep=2)
-
-
-def choose_models(**changes: object) -> None:
-    _session.choose(models=_session.visit().settings.models.replace(**changes))

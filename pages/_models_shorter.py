@@ -13,7 +13,6 @@ from core.reports import model_tables
 from core.reports import models as wording
 from core.settings.models import Subset
 from pages import _selection, _session, _widgets
-from pages._models_fits import choose_models
 
 _PICKS = {"best": "The best", "worst": "The worst", "listed": "By hand"}
 _RANKINGS = {"accuracy": "Accuracy", "time": "Time"}
@@ -28,7 +27,7 @@ def show(results: ModelResults, analysis: Analysis) -> None:
     if subset.pick != "listed":
         st.caption(_widgets.escape(f"Kept: {', '.join(stimuli)}."))
         if caution := contributions(analysis, subset.ranked_by).caution:
-            st.warning(_widgets.escape(caution), icon=":material/warning:")
+            _widgets.warnings([caution])
     if not stimuli:
         st.info("Pick the stimuli to keep.")
         return
@@ -60,7 +59,9 @@ def _controls(results: ModelResults, analysis: Analysis, subset: Subset) -> None
     def bound(field: str, value: object, more: Callable[[], dict[str, object]] = dict) -> dict[str, Any]:
         def save(new: object) -> None:
             changed = subset.replace(**{field: new}, **more())
-            choose_models(shorter=_session.visit().settings.models.shorter | {analysis.name: changed})
+            _session.choose(
+                "models", shorter=_session.visit().settings.models.shorter | {analysis.name: changed}
+            )
 
         return _widgets.bound(f"models_{field}_{analysis.name}", value, save)
 

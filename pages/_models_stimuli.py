@@ -31,7 +31,7 @@ _MAP_CAPTIONS = {
 
 
 def _set_dropped(stimuli: Sequence[str]) -> None:
-    _session.choose(scoring=_session.visit().settings.scoring.replace(dropped_stimuli=tuple(stimuli)))
+    _session.choose("scoring", dropped_stimuli=stimuli)
 
 
 def _drop_button(stimuli: Sequence[str], key: str) -> None:
@@ -83,7 +83,7 @@ def show(results: ModelResults, analysis: Analysis) -> None:
         if differential:
             ranking = contributions(analysis, response)
             if ranking.caution:
-                st.warning(_widgets.escape(ranking.caution), icon=":material/warning:")
+                _widgets.warnings([ranking.caution])
             _estimates(ranking.table, quantity, measure, ranking.model)
         else:
             _estimates(stimuli, quantity, measure, fitted[response].name)

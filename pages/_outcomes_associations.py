@@ -8,8 +8,9 @@ from core.outcomes.people import People
 from core.reports import outcomes as wording
 from core.settings.outcomes import GroupChoices
 from core.study import Study
-from pages import _selection, _variables, _widgets
-from pages._outcomes_results import cautions, needs_variable, of_kind, remember
+from pages import _selection, _session, _variables, _widgets
+from pages._outcomes_results import needs_variable, of_kind, remember
+from pages._widgets import including
 
 _FIRST_VARIABLES = 4
 _LONGEST_PRINTED = 66
@@ -29,15 +30,17 @@ def correlations(study: Study, people: People) -> None:
     # Until the visitor changes the list, it follows the data: a new file's variables join it.
     if _variables.choices().correlated == st.session_state.get("outcomes_offered", ()):
         usual = _usual_columns(people)
-        _variables.choose(correlated=usual if len(usual) > 1 else ())
+        _session.choose("outcomes", correlated=usual if len(usual) > 1 else ())
         st.session_state["outcomes_offered"] = _variables.choices().correlated
     columns, top = _variables.choices().correlated, st.container()
     st.multiselect(
         "Scores and variables",
-        _variables.including(people.numeric, *columns),
+        including(people.numeric, *columns),
         format_func=people.label,
         max_selections=MAX_CORRELATED,
-        **_widgets.bound("outcomes_correlated", list(columns), lambda new: _variables.choose(correlated=new)),
+        **_widgets.bound(
+            "outcomes_correlated", list(columns), lambda new: _session.choose("outcomes", correlated=new)
+        ),
     )
     if len(columns) < 2:
         st.info("Choose at least two.")
@@ -45,7 +48,7 @@ def correlations(study: Study, people: People) -> None:
     found = remember(study, "correlations", lambda: correlate(people, columns), columns)
     with top:
         _widgets.headline(*wording.correlation_text(found, people))
-    cautions(found.notes)
+    _widgets.notes(found.notes)
     _widgets.chart(
         figures.correlations(found), "correlations", caption="Columns are numbered as the rows are."
     )
@@ -85,7 +88,7 @@ def _scatter(found: Correlations, people: People) -> None:
 def groups(study: Study, people: People) -> None:
     grouping = _variables.current_variables(study).grouping
     if _variables.choices().groups is None and grouping:
-        _variables.choose(groups=GroupChoices(variable=grouping[0], column=of_kind(people, "d")[0]))
+        _session.choose("outcomes", groups=GroupChoices(variable=grouping[0], column=of_kind(people, "d")[0]))
     chosen = _variables.choices().groups
     if chosen is None:
         needs_variable("a variable that puts people into groups")
@@ -94,21 +97,21 @@ def groups(study: Study, people: People) -> None:
     with st.container(horizontal=True):
         st.selectbox(
             "Compare",
-            _variables.including(people.numeric, chosen.column),
+            including(people.numeric, chosen.column),
             format_func=people.label,
             width=340,
             **_variables.bound("groups", "column", chosen.column),
         )
         st.selectbox(
             "Between the groups of",
-            _variables.including(grouping, chosen.variable),
+            including(grouping, chosen.variable),
             width=260,
             **_variables.bound("groups", "variable", chosen.variable),
         )
     found = remember(study, "groups", lambda: compare_groups(people, chosen.column, chosen.variable), chosen)
     with top:
         _widgets.headline(*wording.groups_text(found))
-    cautions(found.notes)
+    _widgets.notes(found.notes)
     _selection.participants(
         figures.groups(found),
         found.people,

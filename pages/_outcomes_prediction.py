@@ -11,9 +11,9 @@ from core.reports import prediction as wording
 from core.settings.outcomes import PredictionChoices, Selection
 from core.study import Study
 from core.variables import MAX_GROUPS
-from pages import _selection, _variables, _widgets
-from pages._outcomes_results import cautions, needs_variable, remember
-from pages._variables import including
+from pages import _selection, _session, _variables, _widgets
+from pages._outcomes_results import needs_variable, remember
+from pages._widgets import including
 
 _SELECTIONS: dict[Selection, str] = {"none": "Keep all", "forward": "Forward", "backward": "Backward"}
 _LIKELY_OUTCOME = re.compile("choice|chose|outcome|behavio|vote|decision|scelta", re.IGNORECASE)
@@ -31,7 +31,7 @@ def _usable(people: People) -> list[str]:
 def show(study: Study, people: People) -> None:
     usable = _usable(people)
     if _variables.choices().prediction is None and usable:
-        _variables.choose(prediction=PredictionChoices(outcome=usable[0]))
+        _session.choose("outcomes", prediction=PredictionChoices(outcome=usable[0]))
     chosen, seed = _variables.choices().prediction, _variables.choices().seed
     if chosen is None:
         needs_variable("something to predict, such as a choice or a rating")
@@ -46,7 +46,7 @@ def show(study: Study, people: People) -> None:
     found = remember(study, "prediction", compute, chosen, seed)
     with top:
         _widgets.headline(*wording.prediction_text(found))
-    cautions(wording.prediction_notes(found))
+    _widgets.notes(wording.prediction_notes(found))
     _widgets.chart(
         figures.accuracy(found),
         f"predicting {found.outcome}",

@@ -1,13 +1,13 @@
 """What the tabs of the Outcomes page share."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 import streamlit as st
 
 from core.outcomes.people import People
 from core.study import Study
-from pages import _session, _widgets
+from pages import _session
 
 T = TypeVar("T")
 
@@ -24,11 +24,6 @@ def remember(study: Study, name: str, compute: Callable[[], T], *keys: Hashable)
 
 def of_kind(people: People, kind: str) -> list[str]:
     return [key for key, score in people.scores.items() if score.kind == kind]
-
-
-def cautions(notes: Iterable[str]) -> None:
-    if text := "\n\n".join(map(_widgets.escape, notes)):
-        st.info(text, icon=":material/info:")
 
 
 def needs_variable(what: str) -> None:

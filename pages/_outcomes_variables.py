@@ -16,8 +16,7 @@ from core.variables import Variables, comes_from
 from core.variables.joining import Join
 from core.variables.rows import StudyRows
 from pages import _session, _variables, _widgets
-from pages._outcomes_results import cautions
-from pages._widgets import escape
+from pages._widgets import escape, including
 
 
 def show(study: Study, variables: Variables) -> None:
@@ -32,7 +31,7 @@ def show(study: Study, variables: Variables) -> None:
             "The trial file has no such columns. Upload a file with one row for each participant.",
         )
     about_files = {note for join in variables.joins for note in join.notes()}
-    cautions(note for note in variables.notes if note not in about_files)
+    _widgets.notes(note for note in variables.notes if note not in about_files)
     _upload()
     for place, join in enumerate(variables.joins):
         _joined(study, join, place)
@@ -68,7 +67,7 @@ def _joined(study: Study, join: Join, place: int) -> None:
     def save(column: str | None) -> None:
         chosen = _variables.choices().variables
         columns = {name: each for name, each in (chosen.id_columns | {join.file: column}).items() if each}
-        _variables.choose(variables=chosen.replace(id_columns=columns))
+        _session.choose("outcomes", variables=chosen.replace(id_columns=columns))
 
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(
@@ -131,7 +130,7 @@ def _questionnaire(study: Study, shown: Questionnaire) -> None:
     def bound(field: str, value: object) -> dict[str, Any]:
         def save(new: object) -> None:
             chosen = _variables.choices().variables
-            _variables.choose(variables=chosen.replace(questionnaire=shown.replace(**{field: new})))
+            _session.choose("outcomes", variables=chosen.replace(questionnaire=shown.replace(**{field: new})))
 
         return _widgets.bound(f"questionnaire_{field}", value, save)
 
@@ -145,9 +144,7 @@ def _questionnaire(study: Study, shown: Questionnaire) -> None:
         )
         for field, title in (("question", "The question is in"), ("answer", "The answer is in")):
             name = getattr(shown, field)
-            st.selectbox(
-                title, _variables.including(columns, name), index=None, width=220, **bound(field, name)
-            )
+            st.selectbox(title, including(columns, name), index=None, width=220, **bound(field, name))
 
 
 def _codes(variables: Variables) -> None:
@@ -155,7 +152,7 @@ def _codes(variables: Variables) -> None:
     with st.container(horizontal=True):
         st.multiselect(
             "Codes that mean “no answer”",
-            _variables.including(("-99", "-9", "-1", "99", "999"), *chosen.missing_codes),
+            including(("-99", "-9", "-1", "99", "999"), *chosen.missing_codes),
             accept_new_options=True,
             placeholder="Choose or type",
             help="They count as missing in every variable. Empty cells and NA always do.",
@@ -163,7 +160,7 @@ def _codes(variables: Variables) -> None:
         )
         st.multiselect(
             "Numbers that only name groups",
-            _variables.including(variables.numeric, *chosen.categorical),
+            including(variables.numeric, *chosen.categorical),
             placeholder="None",
             help="Such as a condition coded 1, 2 and 3, where 3 is not more than 1.",
             **_variables.bound("variables", "categorical", chosen.categorical),

@@ -1,20 +1,15 @@
 """Process-model fits, remembered for the visit, for this page and for those that use its estimates."""
 
-import streamlit as st
-
 from core.errors import InputError
 from core.process import MODELS, ProcessFit, chosen_models, fit_process
 from core.settings.process import ProcessModel
 from core.study import Study
 from pages import _session, _widgets
+from pages._variables import variables_key
 
 
 def choices_key(study: Study) -> str:
     return study.settings.process.model_dump_json(exclude={"models"})
-
-
-def variables_key(study: Study) -> tuple[object, ...]:
-    return study.table.checksums, study.settings.outcomes.variables.model_dump_json()
 
 
 def current_fit(study: Study, measure: str, model: ProcessModel) -> ProcessFit:
@@ -36,5 +31,5 @@ def chosen_fits(study: Study) -> list[ProcessFit]:
             fits.append(current_fit(study, measure, model))
         except InputError as error:
             reason = f"{MODELS[model].title} of {measure} is left out. {error.problem} See Process models."
-            st.warning(_widgets.escape(reason))
+            _widgets.warnings([reason])
     return fits

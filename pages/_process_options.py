@@ -1,6 +1,7 @@
 """The choices on the process page: the categories' parts, and each model's options."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,18 +15,13 @@ from core.process.trees import CATEGORIES, TREE_MODELS
 from core.settings import Measure
 from core.settings.process import MOST_CUTS, Categories, ProcessModel, equal_bins
 from core.study import Study
-from core.variables import participant_variables
 from pages import _session, _widgets
-from pages._process_fit import variables_key
-from pages._widgets import escape
+from pages._variables import current_variables
+from pages._widgets import escape, including
 
 _PARTS = ("First target (T1)", "Second target (T2)", "Positive attribute (P)", "Negative attribute (N)")
 _EXAMPLE_RESTRICTIONS = {"quad": "AC1=AC2=0; D=0.9", "real": "L1=L2; A1=A2=0.5", "pdp": "Ctl=0.9"}
 _ERROR_TIMING = {"auto": "As the mapping says", "timed": "Use their latencies", "untimed": "Count them only"}
-
-
-def _change(**changes: object) -> None:
-    _session.choose(process=_session.visit().settings.process.replace(**changes))
 
 
 def _setting(study: Study, field: str) -> dict[str, Any]:
@@ -73,8 +69,7 @@ def categories(study: Study, measure: Measure, confirmed: Categories | None) -> 
             "Yes, that is right",
             type="primary",
             disabled=not valid or unchanged,
-            on_click=_change,
-            kwargs={"categories": chosen},
+            on_click=partial(_session.choose, "process", categories=chosen),
         )
         st.button("Swap the targets", on_click=swap, icon=":material/swap_horiz:")
 
@@ -140,13 +135,11 @@ def options(study: Study, model: ProcessModel) -> None:
 
 def _groups(study: Study) -> None:
     chosen = study.settings.process.group
-    names = _session.remember(
-        "process groups", lambda: participant_variables(study).grouping, variables_key(study)
-    )
+    names = current_variables(study).grouping
     if names or chosen:
         st.selectbox(
             "Compare groups",
-            list(dict.fromkeys(["", *names, chosen or ""])),
+            including(["", *names], chosen),
             format_func=lambda name: name or "No groups",
             width=240,
             **_session.bound_setting(
@@ -187,7 +180,7 @@ def own_restrictions(study: Study, model: ProcessModel) -> None:
 
     def save() -> None:
         with suppress(InputError):
-            _change(restrictions=saved | {model: read()})
+            _session.choose("process", restrictions=saved | {model: read()})
 
     st.text_input(
         "Test restrictions of your own",

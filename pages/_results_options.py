@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.scoring import ALGORITHMS, algorithm_for, errors_corrected, valid_algorithms
+from core.scoring import ALGORITHMS, algorithm_for, errors_corrected, offered_algorithms, valid_algorithms
 from core.settings import Measure
 from core.study import Study
 from pages import _session
@@ -42,13 +42,13 @@ def algorithm(study: Study, measure: Measure) -> None:
         # Where only the old algorithm's name said whether errors were corrected, the new must not unsay it.
         if (known := errors_corrected(measure, scoring)) != measure.errors_corrected:
             place, answered = study.measures.index(measure), measure.replace(errors_corrected=known)
-            _session.choose(mapping=study.settings.mapping.with_measure(place, answered))
+            _session.choose("mapping", measures=study.settings.mapping.with_measure(place, answered).measures)
         return {"algorithms": scoring.algorithms | {measure.name: name}}
 
-    names = dict.fromkeys(each.name for each in [*valid_algorithms(measure, scoring), current])
+    names = [each.name for each in offered_algorithms(measure, scoring)]
     st.selectbox(
         "Algorithm",
-        list(names),
+        names,
         format_func=gist,
         help=f"**{current.name}** ({current.source}). {current.describe()}\n{_ALGORITHM_HELP}",
         width=340,

@@ -95,20 +95,17 @@ def replace_visit(new: Visit) -> None:
     st.session_state["visit"] = new
 
 
-def choose(**sections: object) -> None:
-    """Change the settings, as in `choose(scoring=...)`."""
-    visit().settings = visit().settings.replace(**sections)
+def choose(section: str, **changes: object) -> None:
+    """Change some settings, as in `choose("scoring", exclude_fast=False)`."""
+    settings = visit().settings
+    visit().settings = settings.replace(**{section: getattr(settings, section).replace(**changes)})
 
 
 def bound_setting(
     section: str, key: str, value: object, changes: Callable[[Any], dict[str, object]]
 ) -> dict[str, Any]:
     """Tie a widget to a setting: `changes` gives the section's fields that a new value sets."""
-    return _widgets.bound(
-        key,
-        value,
-        lambda new: choose(**{section: getattr(visit().settings, section).replace(**changes(new))}),
-    )
+    return _widgets.bound(key, value, lambda new: choose(section, **changes(new)))
 
 
 def remember_for_table(name: str, compute: Callable[[], T], *keys: Hashable, keep: int = _KEPT_RESULTS) -> T:

@@ -1,6 +1,6 @@
 """The participant variables of the visitor's study, worked out once, and the settings about outcomes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from core.settings.outcomes import OutcomeChoices
@@ -9,17 +9,18 @@ from core.variables import Variables, participant_variables
 from pages import _session, _widgets
 
 
+def variables_key(study: Study) -> str:
+    """For a result that reads the variables. A change of files forgets all results anyway."""
+    return study.settings.outcomes.variables.model_dump_json()
+
+
 def current_variables(study: Study) -> Variables:
-    keys = (study.settings.mapping, study.settings.outcomes.variables.model_dump_json())
+    keys = study.settings.mapping, variables_key(study)
     return _session.remember_for_table("variables", lambda: participant_variables(study), *keys)
 
 
 def choices() -> OutcomeChoices:
     return _session.visit().settings.outcomes
-
-
-def choose(**changes: object) -> None:
-    _session.choose(outcomes=choices().replace(**changes))
 
 
 def bound(
@@ -28,13 +29,11 @@ def bound(
     """Tie a widget to a field of one part of the choices. `more` gives what else a new value sets."""
 
     def save(new: object) -> None:
-        choose(**{part: getattr(choices(), part).replace(**{field: new} | (more(new) if more else {}))})
+        _session.choose(
+            "outcomes",
+            **{part: getattr(choices(), part).replace(**{field: new} | (more(new) if more else {}))},
+        )
 
     return _widgets.bound(
         f"outcomes_{part}_{field}", list(value) if isinstance(value, tuple) else value, save
     )
-
-
-def including(options: Iterable[str], *chosen: str | None) -> list[str]:
-    """A saved choice stays in its list when the data lack it, so that it can be seen and changed."""
-    return list(dict.fromkeys([*options, *filter(None, chosen)]))

@@ -78,6 +78,18 @@ def show_error(error: InputError) -> None:
     st.error(f"{place}{escape(error.problem)}\n\n{escape(error.remedy)}", icon=":material/error:")
 
 
+def notes(texts: Iterable[str]) -> None:
+    """What a reader should know, in one box; nothing if there is nothing."""
+    if text := "\n\n".join(map(escape, texts)):
+        st.info(text, icon=":material/info:")
+
+
+def warnings(texts: Iterable[str]) -> None:
+    """What would mislead a reader who did not know it, in one box."""
+    if text := "\n\n".join(map(escape, texts)):
+        st.warning(text, icon=":material/warning:")
+
+
 @contextmanager
 def showing_errors() -> Iterator[None]:
     """Show an InputError raised inside, then carry on with the rest of the page."""
@@ -255,6 +267,11 @@ def bound(key: str, value: object, save: Callable[[Any], object]) -> dict[str, A
     # On every run: a widget in a closed popover hears only the latest, and would open at its default.
     st.session_state[key] = value
     return {"key": key, "on_change": lambda: save(st.session_state[key])}
+
+
+def including(options: Iterable[str], *chosen: str | None) -> list[str]:
+    """A saved choice stays in its list when the data lack it, so that it can be seen and changed."""
+    return list(dict.fromkeys([*options, *filter(None, chosen)]))
 
 
 def choose_measure(names: Sequence[str]) -> str:

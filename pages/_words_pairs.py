@@ -16,7 +16,7 @@ from core.words.neighbours import describe_words
 from core.words.pairs import one_pair, pair_names, pair_table
 from core.words.tables import read_cells
 from pages import _selection, _widgets
-from pages._words_setup import KEPT, remembered, show_warnings, upload
+from pages._words_state import KEPT, remembered, upload
 
 _PAIR_FIELDS = (
     "lasting_words_label_x",
@@ -46,7 +46,7 @@ def show_one(model: WordModel, choices: Choices) -> None:
     with _widgets.progress() as report:
         prediction = predict_pairs(model, pair, choices, report)
     _widgets.headline(*wording.pair_headline(prediction))
-    show_warnings(prediction.warnings)
+    _widgets.warnings(prediction.warnings)
     if prediction.table["difference"].isna().all():
         return
     if prediction.line:
@@ -144,7 +144,7 @@ def show_many(model: WordModel, choices: Choices) -> None:
     _widgets.headline(
         wording.batch_headline(prediction), f"Each prediction is a {unit}; it is positive when Y is higher."
     )
-    show_warnings(prediction.warnings)
+    _widgets.warnings(prediction.warnings)
     table = prediction.table
     if table["prediction"].notna().any():
         names = pair_names(table)

@@ -1,32 +1,23 @@
 """The words page's choice of vectors, norms and method, with the downloads they may need."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
-from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from core.importers.table import Source
-from core.progress import Progress
 from core.text import number
 from core.words import Choices, WordModel, catalogue
 from core.words.calibration import default_accuracy
 from core.words.catalogue import BUILT_IN_NORMS, BUILT_IN_VECTORS, DOWNLOADS, best_present, is_present
 from core.words.choices import BAD_WORDS, GOOD_WORDS, METHODS
 from core.words.downloads import fetch
-from core.words.embedding import Vectors
-from core.words.loading import load_norms, load_vectors
 from core.words.pairs import split_words
-from pages import _capacity, _widgets
-
-Result = TypeVar("Result")
+from pages import _widgets
+from pages._words_models import open_model
+from pages._words_state import KEPT, upload
 
 UPLOAD = "upload"
-TABLE_TYPES = ("csv", "tsv", "txt", "xlsx", "xls", "ods", "sav")
-KEPT: dict[str, Any] = {"persist_state": "session"}
 
 _TITLES = {name: download.title for name, download in DOWNLOADS.items()} | {
     "vader": catalogue.VADER_TITLE,
@@ -46,37 +37,6 @@ Caliskan et al. (2017). **WEAT-10** to **WEAT-Full** take the good and bad words
 """
 
 
-def upload(label: str, key: str, types: tuple[str, ...] = TABLE_TYPES, hint: str = "") -> Source | None:
-    """An uploader whose file stays in the visitor's session when the widget is not on the screen."""
-    kept = f"{key}_file"
-
-    def remember() -> None:
-        file = st.session_state[key]
-        st.session_state[kept] = file and Source(file.name, file.getvalue())
-
-    shown = st.file_uploader(label, list(types), key=key, on_change=remember, help=hint or None)
-    source: Source | None = st.session_state.get(kept)
-    if source and not shown:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"Using {_widgets.escape(source.name)}", width="content")
-            st.button("Remove", f"{key}_remove", on_click=st.session_state.pop, args=(kept,), type="tertiary")
-    return source
-
-
-def remembered(key: str, inputs: tuple[object, ...], compute: Callable[[Progress], Result]) -> Result:
-    """The visitor's last result under `key`, computed again, with progress, only when its inputs change."""
-    kept: tuple[tuple[object, ...], Result] | None = st.session_state.get(key)
-    if kept is None or kept[0] != inputs:
-        with _widgets.progress() as report:
-            kept = st.session_state[key] = (inputs, compute(report))
-    return kept[1]
-
-
-def show_warnings(warnings: list[str]) -> None:
-    if warnings:
-        st.warning("\n\n".join(map(_widgets.escape, warnings)), icon=":material/help:")
-
-
 def choose() -> tuple[WordModel, Choices] | None:
     """The controls, folded away; None, with an offer of what is missing, until there is a model to use."""
     with st.expander("Method, vectors and norms", icon=":material/tune:"):
@@ -94,7 +54,7 @@ def choose() -> tuple[WordModel, Choices] | None:
     elif vectors is None or norms is None:
         st.info(f"Upload your {'vectors' if vectors is None else 'norms'} under “Method, vectors and norms”.")
     else:
-        model = _model(vectors, norms)
+        model = open_model(vectors, norms)
         return model, _choose_method(model, left, below)
     return None
 
@@ -213,49 +173,3 @@ def _measured(name: str) -> str:
     else:
         figures = f"**{r2('spacy', name)}** with spaCy's vectors, where VADER's give {r2('spacy', 'vader')}"
     return f"R² with the mean D of 95 IATs: {figures}."
-
-
-def _model(vectors: str | Path | Source, norms: str | Source) -> WordModel:
-    """Visitors share what is on the machine. A model made from an upload lives in its visitor's session."""
-    if not isinstance(vectors, Source) and not isinstance(norms, Source):
-        return _shared_model(vectors, _edition(vectors), norms)
-
-    def load(report: Progress) -> WordModel:
-        rated = load_norms(norms, report)
-        loaded = (
-            load_vectors(vectors, report)
-            if isinstance(vectors, Source)
-            else _shared_vectors(vectors, _edition(vectors))
-        )
-        return WordModel(loaded, rated, private=True, turn=partial(fitting_turn, _lock()))
-
-    return remembered("lasting_words_model", (vectors, _edition(vectors), norms), load)
-
-
-def _edition(vectors: str | Path | Source) -> int:
-    """Changes when the machine's owner replaces a vector file."""
-    return vectors.stat().st_mtime_ns if isinstance(vectors, Path) else 0
-
-
-@contextmanager
-def fitting_turn(lock: Lock, report: Progress) -> Iterator[None]:
-    """One fit at a time. The turn comes first, or the lock's holder could queue behind its waiters."""
-    with _capacity.LINE.turn(lambda place: report(0.0, "Waiting for other analyses to finish")), lock:
-        yield
-
-
-@st.cache_resource(show_spinner=False)
-def _lock() -> Lock:
-    return Lock()
-
-
-@st.cache_resource(show_spinner="Opening the word vectors", max_entries=4)
-def _shared_vectors(source: str | Path, edition: int) -> Vectors:
-    return load_vectors(source)
-
-
-@st.cache_resource(show_spinner="Opening the vectors and norms", max_entries=6)
-def _shared_model(vectors: str | Path, edition: int, norms: str) -> WordModel:
-    return WordModel(
-        _shared_vectors(vectors, edition), load_norms(norms), turn=partial(fitting_turn, _lock())
-    )

@@ -9,7 +9,7 @@ from core.study import Study
 from core.words import Choices, WordModel
 from core.words.stimuli import StimulusCheck, check_stimuli, fitted_easiness, guess_attributes, study_stimuli
 from pages import _selection, _session, _widgets
-from pages._words_setup import KEPT, show_warnings
+from pages._words_state import KEPT
 
 _COLUMNS = {"stimulus": "Word", "category": "Category", "valence": "Valence"}
 
@@ -22,7 +22,7 @@ def show(model: WordModel, choices: Choices) -> None:
     with _widgets.progress() as report:
         check = check_stimuli(model, stimuli, good, bad, method=choices.method, progress=report)
     _widgets.headline(check.headline)
-    show_warnings(check.warnings)
+    _widgets.warnings(check.warnings)
     if check.foreign or check.words["valence"].isna().all():
         return
     _selection.selectable(

@@ -13,7 +13,7 @@ from core.words.pairs import pair_table
 from core.words.tables import read_cells
 from core.words.validation import Validation, guess_explicit, guess_observed, measure_columns, validate
 from pages import _selection, _widgets
-from pages._words_setup import KEPT, remembered, show_warnings, upload
+from pages._words_state import KEPT, remembered, upload
 
 
 def show(model: WordModel, choices: Choices) -> None:
@@ -43,7 +43,7 @@ def show(model: WordModel, choices: Choices) -> None:
         ),
     )
     _widgets.headline(*wording.validation_headline(validation))
-    show_warnings(validation.prediction.warnings)
+    _widgets.warnings(validation.prediction.warnings)
     _show_predictions(validation)
     if len(validation.explicit):
         _show_explicit(validation)

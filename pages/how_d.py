@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.apa import Table
 from core.figures import worked as figures
-from core.scoring import algorithm_for, valid_algorithms
+from core.scoring import algorithm_for, offered_algorithms
 from core.scoring.algorithms import SLOWEST
 from core.scoring.worked import WorkedScore, work_through
 from core.study import Study
@@ -63,7 +63,7 @@ def _choose(study: Study) -> WorkedScore:
             width=240,
         )
         own = algorithm_for(measure, scoring)
-        names = [each.name for each in dict.fromkeys([*valid_algorithms(measure, scoring), own])]
+        names = [each.name for each in offered_algorithms(measure, scoring)]
         algorithm = st.selectbox(
             "Algorithm",
             names,

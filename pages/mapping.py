@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
+from core.importers.cells import fold
 from core.importers.delimited import decode
 from core.importers.reader import read_table
 from core.importers.table import Source
@@ -110,9 +111,9 @@ def _measures(rows: TableRows, overview: pd.DataFrame) -> None:
     if mapping.measures:
         more = mapping.replace(measures=(*mapping.measures, _mapping_measures.blank_measure(mapping)))
         st.button("Add a measure", type="tertiary", icon=":material/add:", on_click=apply, args=(more,))
-    uses = {label.lower(): use for label, use in mapping.block_uses().items()}
+    uses = {fold(label): use for label, use in mapping.block_uses().items()}
     _widgets.grid(
-        overview.assign(use=[uses.get(label.lower(), "not scored") for label in labels]),
+        overview.assign(use=[uses.get(fold(label), "not scored") for label in labels]),
         columns={
             "block": "Block label",
             "trials": st.column_config.NumberColumn("Trials", format="localized"),

@@ -44,11 +44,8 @@ def show() -> None:
             analysis = results.comprehensive
     with top:
         _widgets.headline(*wording.answer(results, analysis))
-    for choice in analysis.choices.values():
-        if choice.caution:
-            st.warning(_widgets.escape(choice.reason), icon=":material/warning:")
-    if notes := results.notes_on(analysis):
-        st.info("\n\n".join(map(_widgets.escape, notes)), icon=":material/info:")
+    _widgets.warnings(choice.reason for choice in analysis.choices.values() if choice.caution)
+    _widgets.notes(results.notes_on(analysis))
     _models_stimuli.left_out(study)
 
     tabs = _tabs(results, analysis)

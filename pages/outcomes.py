@@ -17,7 +17,7 @@ from pages import (
     _widgets,
 )
 from pages._models_fits import current_fits
-from pages._outcomes_results import cautions, people_key
+from pages._outcomes_results import people_key
 
 _MOST_FITTED_UNASKED = 2000
 
@@ -31,8 +31,8 @@ def show() -> None:
         _estimates_toggle(study)
     study = _session.require_study()
     variables = _variables.current_variables(study)
-    if problems := [note for join in variables.joins for note in join.notes()]:
-        st.warning("\n\n".join(map(_widgets.escape, problems)), icon=":material/link_off:")
+    _widgets.warnings(note for join in variables.joins for note in join.notes())
+
     analyses: dict[str, Callable[[Study, People], None]] = {
         "Correlations": _outcomes_associations.correlations,
         "Groups": _outcomes_associations.groups,
@@ -52,7 +52,7 @@ def _estimates_toggle(study: Study) -> None:
     """In a large study the models take a while, so there they wait to be asked for."""
     untouched = "outcomes_first_tab" not in st.session_state and study.settings.outcomes == OutcomeChoices()
     if untouched and len(study.participants) > _MOST_FITTED_UNASKED:
-        _variables.choose(model_estimates=False)
+        _session.choose("outcomes", model_estimates=False)
     st.toggle(
         "Offer the model estimates",
         help="Abilities, speeds, their differentials, and D from the best stimuli. "
@@ -60,7 +60,7 @@ def _estimates_toggle(study: Study) -> None:
         **_widgets.bound(
             "outcomes_estimates",
             _variables.choices().model_estimates,
-            lambda on: _variables.choose(model_estimates=on),
+            lambda on: _session.choose("outcomes", model_estimates=on),
         ),
     )
 
@@ -69,7 +69,7 @@ def _analysis(study: Study, draw: Callable[[Study, People], None]) -> None:
     people, notes = _people(study)
     with _widgets.showing_errors():
         draw(study, people)
-    cautions(notes)
+    _widgets.notes(notes)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Everyone’s scores and variables, side by side")
         _widgets.data_downloads(lambda: people.table, "scores and variables")

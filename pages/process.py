@@ -98,9 +98,7 @@ def _chosen_model(study: Study, measure: Measure, model: ProcessModel, found: Su
             _process_options.carry(study, measure, model)
             _downloads(fit)
         with rest:
-            if fit.cautions:
-                bullet = "- " if len(fit.cautions) > 1 else ""
-                st.warning("\n".join(bullet + escape(caution) for caution in fit.cautions))
+            _widgets.warnings(fit.cautions)
             _process_tabs.show(study, fit)
 
 

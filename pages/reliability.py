@@ -53,7 +53,9 @@ def _options() -> None:
             "Seed",
             min_value=0,
             help="The same seed gives the same splits, so that a result can be repeated exactly.",
-            **_widgets.bound("outcomes_seed", choices.seed, lambda seed: _variables.choose(seed=seed)),
+            **_widgets.bound(
+                "outcomes_seed", choices.seed, lambda seed: _session.choose("outcomes", seed=seed)
+            ),
         )
 
 
@@ -155,7 +157,7 @@ def _pair_of_measures(study: Study, names: list[str]) -> None:
     def save(picked: list[str]) -> None:
         st.session_state["retest_picked"] = picked
         pair = picked if len(picked) == 2 else None
-        _variables.choose(reliability=_variables.choices().reliability.replace(retest=pair))
+        _session.choose("outcomes", reliability=_variables.choices().reliability.replace(retest=pair))
 
     known = next(iter(repeated_measures(study)), ())
     st.multiselect(

@@ -13,9 +13,8 @@ from core.reports.manuscript import Manuscript
 from core.reports.report import render
 from core.settings.outcomes import Part
 from core.study import Study
-from pages import _capacity, _session, _variables, _widgets
+from pages import _capacity, _session, _widgets
 from pages._models_fits import current_fits
-from pages._outcomes_results import cautions
 
 _PARTS: dict[Part, str] = {
     "reliability": "Reliability",
@@ -50,7 +49,7 @@ def show() -> None:
         exhibits = f"{paper.count('table')} tables and {paper.count('chart')} figures"
         _widgets.headline(f"Your report is ready: method, results, {exhibits}.")
         _downloads(found, paper)
-    cautions(found.notes)
+    _widgets.notes(found.notes)
     _preview(paper)
 
 
@@ -59,7 +58,9 @@ def _contents(study: Study, parts: tuple[Part, ...]) -> None:
 
     def save(picked: list[Part]) -> None:
         # What has not been analysed yet joins the report once it has.
-        _variables.choose(report=[part for part in PARTS if part in picked or part not in available])
+        _session.choose(
+            "outcomes", report=[part for part in PARTS if part in picked or part not in available]
+        )
 
     with st.container(gap="xxsmall"):
         st.pills(

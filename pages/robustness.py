@@ -9,6 +9,7 @@ from core.settings.outcomes import Result, RobustnessChoices
 from core.study import Study
 from core.variables import Variables
 from pages import _session, _variables, _widgets
+from pages._widgets import including
 
 _RESULTS: dict[Result, str] = {
     "mean": "Mean D",
@@ -60,7 +61,7 @@ def _controls(variables: Variables, choices: RobustnessChoices) -> None:
         required=True,
         **_variables.bound("robustness", "result", choices.result, first_variable),
     )
-    options = _variables.including(suitable.get(choices.result, []), choices.variable)
+    options = including(suitable.get(choices.result, []), choices.variable)
     if choices.result not in suitable or not options:
         return
     bound = _variables.bound("robustness", "variable", choices.variable, lambda _: {"groups": None})
@@ -71,7 +72,7 @@ def _controls(variables: Variables, choices: RobustnessChoices) -> None:
         pair = choices.groups if choices.groups in pairs else pairs[0]
 
         def save(groups: tuple[str, str]) -> None:
-            _variables.choose(robustness=choices.replace(groups=groups))
+            _session.choose("outcomes", robustness=choices.replace(groups=groups))
 
         st.selectbox(
             "Groups",

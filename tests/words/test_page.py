@@ -8,7 +8,7 @@ import streamlit as st
 from core.errors import InputError
 from core.importers.table import Source
 from core.words import catalogue
-from pages import _capacity, _words_setup
+from pages import _capacity, _words_models, _words_setup
 from tests.pages.visiting import page_app, text
 from tests.words import toys
 
@@ -87,7 +87,7 @@ def test_a_visitor_who_waits_in_line_does_not_hold_up_the_fit_of_one_ahead(monke
     lock, waiting = threading.Lock(), threading.Event()
 
     def fit_later():
-        with _words_setup.fitting_turn(lock, lambda share, doing: waiting.set()):
+        with _words_models.fitting_turn(lock, lambda share, doing: waiting.set()):
             pass
 
     later = threading.Thread(target=fit_later, daemon=True)
