@@ -5,7 +5,6 @@ import io
 import json
 import platform
 import re
-import tomllib
 import zipfile
 from collections.abc import Iterator
 from importlib import metadata
@@ -20,6 +19,7 @@ from ..settings import Settings
 from ..study import Study
 from ..variables import QUESTIONNAIRE, participant_variables
 from ..variables.personal import has_addresses, is_personal
+from .codebook import Meanings, codebook
 from .files import csv_bytes
 from .findings import Findings, reported
 from .manuscript import ASSETS, own_version
@@ -87,37 +87,26 @@ def _own_tables(found: Findings) -> dict[str, pd.DataFrame]:
     tables["robustness"] = pd.concat([pd.DataFrame(), *checks])
     if found.outcomes:
         tables |= dict(_outcome_tables(found.outcomes, found.study.settings))
-    return {"scores": found.scores.table} | {
-        f"results/{name}": each for name, each in tables.items() if len(each)
-    }
+    return {name: each for name, each in tables.items() if len(each)}
 
 
-def _model_tables(found: Findings) -> Iterator[tuple[str, pd.DataFrame]]:
+def _folders(found: Findings) -> Iterator[tuple[str, dict[str, pd.DataFrame], str, Meanings]]:
+    """Each folder with its tables, the codebook that explains them, and the columns of its people.csv."""
+    yield "", {"scores": found.scores.table}, "codebook", {}
+    columns: Meanings = {}
+    if found.outcomes:
+        people = found.outcomes.people
+        columns = {key: score.label for key, score in people.scores.items()}
+        columns |= dict.fromkeys(people.variables, "A participant variable, as given in the input")
+    yield "results/", _own_tables(found), "codebook", columns
     if found.models:
         from .model_files import model_frames
 
-        yield from (
-            (f"results/models/{name}", frame) for name, frame in model_frames(found.models)[0].items()
-        )
+        yield "results/models/", model_frames(found.models)[0], "codebook_models", {}
     positions = {measure.name: place for place, measure in enumerate(found.study.measures, 1)}
     for fit in found.processes:
         folder = f"{fit.model}_{positions[fit.measure]}_{re.sub(r'[^A-Za-z0-9]+', '_', fit.measure)[:40]}"
-        yield from ((f"results/{folder}/{name}", frame) for name, frame in fit.tables.items())
-
-
-def _codebook(tables: dict[str, pd.DataFrame], found: Findings) -> pd.DataFrame:
-    book = tomllib.loads((ASSETS / "report" / "codebook.toml").read_text(encoding="utf-8"))
-    if found.outcomes:
-        people = found.outcomes.people
-        book["people"] = {key: score.label for key, score in people.scores.items()}
-        book["people"] |= dict.fromkeys(people.variables, "A participant variable, as given in the input")
-    rows = []
-    for path, frame in tables.items():
-        meanings = book["everywhere"] | book.get(path.rpartition("/")[2].removesuffix("_by_algorithm"), {})
-        for name, kind in frame.dtypes.items():
-            form = {"f": "number", "i": "number", "b": "true or false"}.get(kind.kind, "text")
-            rows.append((f"{path}.csv", name, form, meanings.get(name, "")))
-    return pd.DataFrame(rows, columns=["file", "column", "type", "meaning"])
+        yield f"results/{folder}/", fit.tables, "codebook_process", fit.person_labels
 
 
 def _trials_in_memory(study: Study) -> bytes:
@@ -149,8 +138,10 @@ def deposit_bytes(found: Findings, report: bytes) -> bytes:
     """`report` is the HTML page. The input files stay out: their checksums say which they were."""
     study = found.study
     check_anonymous(study)
-    own = _own_tables(found)
-    files = {f"{name}.csv": csv_bytes(frame) for name, frame in (*own.items(), *_model_tables(found))}
+    files, explained = dict[str, bytes](), []
+    for folder, tables, book, people in _folders(found):
+        files |= {f"{folder}{name}.csv": csv_bytes(frame) for name, frame in tables.items()}
+        explained.append(codebook(folder, tables, book, people))
     checksums = list(study.table.checksums)
     if study.table.files and study.table.files[0].form.startswith("table in memory"):
         files[f"data/{_TRIALS_IN_MEMORY}"] = trials = _trials_in_memory(study)
@@ -160,7 +151,7 @@ def deposit_bytes(found: Findings, report: bytes) -> bytes:
     files |= {name: (ASSETS / "report" / name).read_bytes() for name in ("README.txt", "repeat.py")}
     files |= {
         "report.html": report,
-        "codebook.csv": csv_bytes(_codebook(own, found)),
+        "codebook.csv": csv_bytes(pd.concat(explained)),
         "settings.json": study.settings.to_json().encode(),
         "versions.txt": "".join(f"{line}\n" for line in versions).encode(),
         "checksums.sha256": "".join(

@@ -14,6 +14,7 @@ import pytest
 import core
 from core.process import MODELS
 from core.reports.chapters import write_manuscript
+from core.reports.deposit import deposit_bytes
 from core.reports.findings import gather_findings
 from core.reports.manuscript import Manuscript, runs
 from core.reports.report import render
@@ -146,11 +147,31 @@ def test_the_deposit_is_inert_explained_and_without_personal_or_unused_variables
         assert not table.map(lambda cell: str(cell).startswith(("=", "@"))).any(axis=None), name
     book = tables["codebook.csv"]
     assert book["meaning"].notna().all()
-    assert set(book["file"]) == {name for name in tables if name.count("/") < 2} - {"codebook.csv"}
+    assert set(book["file"]) == set(tables) - {"codebook.csv"}
     kept = pd.read_parquet(io.BytesIO(files["data/trials.parquet"]))
     assert not {"contact", "shoe_size"} & {*kept.columns, *tables["results/people.csv"].columns}
     assert not any(b"@example.org" in data or b"Ann Smith" in data for data in files.values())
     assert json.loads(files["settings.json"])["scoring"]["algorithms"] == {"IAT": "D1"}
+
+
+def test_the_codebook_explains_every_column_of_every_model():
+    study = core.load(core.simulate(40, seed=2, full=True), algorithm="D1")
+    models = {"group": "group", "shorter": {"IAT": {}}, "preferred": {"IAT": {"accuracy": 4, "time": 4}}}
+    process = {
+        "models": {"IAT": ["quad", "real", "pdp", "diffusion", "dam", "mfrm"]},
+        "categories": {"IAT": {"t1": ["Flowers"], "t2": ["Insects"], "p": ["Good"], "n": ["Bad"]}},
+        "group": "group",
+        "resamples": 100,
+        "diffusion_method": "ml",
+    }
+    found = gather_findings(study.choosing(models=models, process=process))
+    with zipfile.ZipFile(io.BytesIO(deposit_bytes(found, b""))) as archive:
+        book = pd.read_csv(archive.open("codebook.csv"))
+    assert book["file"].str.extract(r"results/(\w+)/")[0].nunique() == 7
+    assert book[book["meaning"].isna()].empty
+    meanings = book[book["file"] == "results/models/participants.csv"].set_index("column")["meaning"]
+    assert meanings["speed_b"] == "Speed τ, in log seconds; lower is faster. In condition B"
+    assert meanings["speed_b_low"] == "Lower end of the 95% interval of speed_b"
 
 
 def repeat(folder, *arguments):
