@@ -80,6 +80,31 @@ def _choose_tool(key: str) -> str:
     )
 
 
+def _find(kept: _Kept, ids: pd.Series, heading: str, key: str) -> None:
+    """Selecting by name: for a keyboard, and for whoever knows the ID but not where its point is."""
+    finder = st.popover(
+        f"Find by {heading if heading.isupper() else heading.lower()}",
+        type="tertiary",
+        icon=":material/search:",
+        key=f"{key}_finder",
+        on_change="rerun",
+    )
+    if finder.open:
+        names = ids.astype(str).unique().tolist()
+        finder.multiselect(
+            heading,
+            names,
+            placeholder="Type or choose",
+            select_all=False,
+            width=280,
+            **_widgets.bound(
+                f"{key}_found",
+                sorted(set(kept.points).intersection(names)),
+                lambda found: setattr(kept, "points", tuple(found)),
+            ),
+        )
+
+
 def _box(
     title: str, hint: str, rows: pd.DataFrame, columns: Mapping[str, str], actions: Actions | None, key: str
 ) -> None:
@@ -123,8 +148,10 @@ def selectable(
     kept.just_picked = False
 
     left, right = st.container(key=f"{key}_picker").columns([5, 2])
-    with right:
+    id_column = next(iter(columns))
+    with right, st.container(gap="xxsmall"):
         tool = _choose_tool(key)
+        _find(kept, rows[id_column], columns[id_column], key)
     with left, st.container(gap="xxsmall"):
         chart_key = f"{key}_chart_{kept.clearings}"
         marked = with_selection(figure, kept.drawn, _TOOLS[tool])
@@ -135,7 +162,6 @@ def selectable(
             st.caption(_widgets.escape(caption))
         _widgets.chart_downloads(figure, name, key=key)
 
-    id_column = next(iter(columns))
     points, area = (
         rows[rows[id_column].astype(str).isin(ids)] if ids else rows.iloc[:0]
         for ids in (kept.points, kept.area)

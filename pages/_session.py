@@ -151,10 +151,12 @@ def current_study() -> Study | None:
     return built if isinstance(built, Study) else None
 
 
-def require_table() -> Table:
-    """The loaded table. Without one, the page says so, offers the examples, and ends here."""
+def require_table(purpose: str = "") -> Table:
+    """The loaded table. Without one, the page says what it is for, offers the examples, and ends here."""
     table = visit().table
     if table is None:
+        if purpose:
+            _widgets.headline(purpose)
         st.info("This page needs data. Upload your own, or open a simulated example.")
         _examples.offer()
         _widgets.page_link("upload", "Upload your own data", icon=":material/upload:")
@@ -162,9 +164,9 @@ def require_table() -> Table:
     return table
 
 
-def require_study(scored: bool = True) -> Study:
+def require_study(purpose: str = "", *, scored: bool = True) -> Study:
     """The study; with `scored`, one that has D scores. Otherwise the page says why not, and ends."""
-    require_table()
+    require_table(purpose)
     study = try_study(visit().settings.mapping)
     try:
         if isinstance(study, InputError):

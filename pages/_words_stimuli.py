@@ -15,7 +15,9 @@ _COLUMNS = {"stimulus": "Word", "category": "Category", "valence": "Valence"}
 
 
 def show(model: WordModel, choices: Choices) -> None:
-    study = _session.require_study(scored=False)
+    study = _session.require_study(
+        "Are your study’s words as pleasant, or as unpleasant, as you meant?", scored=False
+    )
     measure = _widgets.choose_measure([measure.name for measure in study.measures])
     stimuli = _session.remember("word stimuli", lambda: study_stimuli(study, measure), measure)
     good, bad = _choose_attributes(stimuli["category"].unique().tolist(), measure)

@@ -23,7 +23,7 @@ _SD_OVER = {
 
 def show() -> None:
     _widgets.heading("How D is computed")
-    study = _session.require_study()
+    study = _session.require_study("Follow one participant’s trials to their D score, step by step.")
     top = st.container()
     worked = _choose(study)
     with top:

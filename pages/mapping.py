@@ -24,7 +24,7 @@ _MOST_LABELS = 500
 
 def show() -> None:
     st.title("Block mapping", anchor=False)
-    table = _session.require_table()
+    table = _session.require_table("Check which column is which, and which blocks make up each condition.")
     mapping = current()
     rows = TableRows(table, mapping)
     built = _session.try_study(mapping)

@@ -23,7 +23,9 @@ Tab = Callable[[ModelResults, Analysis], None]
 
 def show() -> None:
     _widgets.heading("Model estimates")
-    study = _session.require_study(scored=False)
+    study = _session.require_study(
+        "Would the effect hold for new people and new stimuli, and which stimuli carry it?", scored=False
+    )
     try:
         results = current_fits(study)
     except InputError as error:

@@ -26,7 +26,9 @@ def show() -> None:
     title_row = st.container(horizontal=True, vertical_alignment="center")
     with title_row:
         _widgets.heading("Outcomes")
-    study = _session.require_study()
+    study = _session.require_study(
+        "Do the scores go with ratings, differ between groups, or predict a choice?"
+    )
     with title_row:
         _estimates_toggle(study)
     study = _session.require_study()

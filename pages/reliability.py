@@ -18,7 +18,9 @@ from pages import _selection, _session, _variables, _widgets
 
 def show() -> None:
     _widgets.heading("Reliability")
-    study = _session.require_study()
+    study = _session.require_study(
+        "How consistently does D rank your participants, and how precise is each score?"
+    )
     top = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         measure = _widgets.choose_measure([each.name for each in study.measures])

@@ -39,7 +39,7 @@ _FORMATS = (
 
 def show() -> None:
     _widgets.heading("Report")
-    study = _session.require_study()
+    study = _session.require_study("Get your method and results in APA style, and a zip to deposit.")
     parts = chosen_parts(study.settings, modelled=bool(_session.visit().results.get("model fits")))
     study = study.choosing(outcomes=study.settings.outcomes.replace(report=parts))
     top = st.container()

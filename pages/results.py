@@ -16,7 +16,7 @@ def _results() -> None:
     title = st.container(horizontal=True, vertical_alignment="center")
     with title:
         _widgets.heading("D-score results")
-    study = _session.require_study()
+    study = _session.require_study("How large is the IAT effect, in your sample and in each participant?")
     scores = _session.scores(study)
     top = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -21,7 +21,7 @@ _RESULTS: dict[Result, str] = {
 
 def show() -> None:
     _widgets.heading("Does the conclusion depend on the scoring?")
-    study = _session.require_study()
+    study = _session.require_study("See one result under every algorithm and exclusion rule.")
     variables, choices = _variables.current_variables(study), study.settings.outcomes.robustness
     top = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):

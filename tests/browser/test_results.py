@@ -57,6 +57,28 @@ def test_from_the_race_file_to_selected_participants_and_downloaded_scores(share
     assert (name, data[:4]) == ("IAT_D_of_each_participant.pdf", b"%PDF")
 
 
+def test_a_participant_is_found_and_excluded_by_keyboard(visitor):
+    page, points = visitor.page, visitor.box("points")
+    visitor.open_example()
+
+    def press(button, *keys):
+        button.focus()
+        for key in ("Enter", *keys):
+            page.keyboard.press(key)
+            visitor.wait()
+
+    press(page.get_by_role("button", name="Find by ID"))
+    page.get_by_role("combobox", name="ID").press_sequentially("42")
+    for key in ("ArrowDown", "Enter", "Escape", "Escape"):
+        page.keyboard.press(key)
+        visitor.wait()
+    expect(listed(points)).to_have_text(["42"])
+    press(points.get_by_role("button", name="Exclude"))
+    page.get_by_label("Reason").fill("fire alarm")
+    press(page.get_by_role("button", name="Exclude 1"))
+    assert saved_scores(visitor)["reason"]["42"] == "excluded by the researcher: fire alarm"
+
+
 def test_boxes_bars_exclusion_and_users_text(visitor, tmp_path):
     odd = "![x](x.png) <a href=x>#000001</a> $x$ :smile: www.x.invalid"
     trials = core.simulate(12, seed=4, plant=False).astype({"participant": str})
