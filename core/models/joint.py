@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -27,12 +28,22 @@ class JointModel:
     flaw: str  # why it is singular, if it is
 
 
+# The page, the report and the deposit all ask for it, and it costs as much as all the other fits.
+_FITTED = WeakKeyDictionary[Analysis, JointModel]()
+
+
 def joint_model(analysis: Analysis, progress: Progress = silent) -> JointModel:
     """Join one measure's chosen accuracy and time models.
 
     Where a model has an estimate for each condition, the correlation is that of their mean. Intervals are
     Wald's on Fisher's z, and are left empty for a factor whose covariance is singular.
     """
+    if analysis not in _FITTED:
+        _FITTED[analysis] = _fit_jointly(analysis, progress)
+    return _FITTED[analysis]
+
+
+def _fit_jointly(analysis: Analysis, progress: Progress) -> JointModel:
     if len(analysis.chosen) < 2 or len(analysis.data.measures) > 1:
         raise InputError(
             "The joint model needs the accuracy and time models of one measure.", where=analysis.name

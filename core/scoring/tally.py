@@ -86,11 +86,12 @@ def in_range(latency: Floats, algorithm: Algorithm) -> Flags:
 
 
 def treated(trials: Trials, algorithm: Algorithm) -> Trials:
-    """The trials within the algorithm's range, with latencies clamped or winsorized as it asks."""
+    """The trials within the algorithm's range, clamped or winsorized as it asks, without their labels."""
     assert trials.latency is not None
-    kept = in_range(trials.latency, algorithm)
-    latency = trials.latency[kept]
-    trials = trials.take(kept)
+    bare = replace(trials, first_latency=None, stimulus=None, category=None, warm_up=None)
+    trials = bare.take(in_range(trials.latency, algorithm))
+    latency = trials.latency
+    assert latency is not None
     if algorithm.clamp:
         latency = latency.clip(*algorithm.clamp)
     if algorithm.winsorize and algorithm.penalty:

@@ -1,5 +1,7 @@
+import gc
 import shutil
 import subprocess
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -145,6 +147,15 @@ def test_joint_model_finds_a_trade_off():
     truth = 0.6 * 0.2 / np.sqrt((0.6**2 + 0.4**2) * (0.2**2 + 1.5 * 0.08**2))
     assert 0.4 < found["low"] < truth < found["high"]
     assert joint.test.p < 0.001
+
+
+def test_a_joint_model_is_fitted_once_and_leaves_with_its_data():
+    analysis = core.fit_models(load(trials(people=30))).of()
+    joint = weakref.ref(models.joint_model(analysis))
+    assert models.joint_model(analysis) is joint()
+    del analysis
+    gc.collect()
+    assert joint() is None
 
 
 def test_the_r_script_reproduces_every_model_of_a_battery(tmp_path):
