@@ -19,6 +19,7 @@ from benchmarks._visitors import arrive
 from benchmarks.harness import COMMAND, ROOT, SIZES, Cost, Growth, fresh_seed, run_process, watching_memory
 from core.reports.files import csv_bytes
 from tests.browser.driver import serve
+from tests.pages.visiting import STUDY_PAGES
 
 REPEATS = 2
 _CATEGORIES = "T1=Flowers,T2=Insects,P=Good,N=Bad"
@@ -47,17 +48,6 @@ COMMANDS = {
     "words": "predict {pairs} --vectors minilm --norms vader",
     "simulate": "simulate --participants {size} --out {out}.csv",
 }
-PAGES = (
-    "mapping",
-    "results",
-    "models",
-    "reliability",
-    "outcomes",
-    "robustness",
-    "process",
-    "report",
-    "how_d",
-)
 
 # A small study goes first, so that loading libraries is not taken for the cost of the work.
 _TIMED_CALL = """
@@ -84,7 +74,7 @@ def run() -> Iterator[Growth]:
             costs = [min(_command(folder, size, line) for _ in range(REPEATS)) for size in SIZES]
             yield Growth(f"Command: {feature}", costs)
         visits = [[_visit(folder, size) for _ in range(REPEATS)] for size in SIZES]
-        for page in ("upload", *PAGES):
+        for page in ("upload", *STUDY_PAGES):
             yield Growth(f"Page: {page}", [min(visit[page] for visit in repeats) for repeats in visits])
 
 
@@ -122,7 +112,7 @@ def _visit(folder: Path, size: int) -> dict[str, Cost]:
             await visitor.open("")
             seconds = await visitor.upload("trials.csv", (folder / f"trials{size}.csv").read_bytes())
             costs = {"upload": Cost(seconds, max(readings))}
-            for page in PAGES:
+            for page in STUDY_PAGES:
                 seconds = await visitor.open(page) + (await visitor.choose("Yes") if page == "mapping" else 0)
                 costs[page] = Cost(seconds, max(readings))
         return costs

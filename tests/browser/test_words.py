@@ -1,5 +1,7 @@
 import os
 
+import pandas as pd
+
 from tests.browser.driver import Visitor, serve
 from tests.words import toys
 
@@ -7,7 +9,10 @@ from tests.words import toys
 def test_a_visitor_predicts_with_their_own_vectors_and_norms(browser, tmp_path):
     (tmp_path / "own-vectors").mkdir()
     (tmp_path / "own-vectors" / "toy.txt").write_bytes(toys.glove())
-    toys.NORMS.to_csv(tmp_path / "norms.csv", sep=";", decimal=",")
+    # The example's attributes must be among the norms, or they count as another language.
+    attributes = ["joy", "peace", "happy", "laughter", "agony", "awful", "nasty", "failure"]
+    norms = pd.concat([toys.NORMS, toys.NORMS.head(8).assign(word=attributes)], ignore_index=True)
+    norms.to_csv(tmp_path / "norms.csv", sep=";", decimal=",")
 
     def choose(label, option):
         visitor.page.get_by_role("combobox", name=label).click()
@@ -37,6 +42,11 @@ def test_a_visitor_predicts_with_their_own_vectors_and_norms(browser, tmp_path):
         visitor.open_example()
         visitor.go("Predict from words")
         assert "Insects less Flowers: −3." in main.inner_text()  # the pair and the upload have both lasted
+
+        visitor.click("Check my stimuli")
+        assert {"rose", "wasp"} <= {mark["id"] for mark in visitor.marks()}
+        assert "Valence and easiness" in main.inner_text()
+        visitor.click("One pair")
 
         main.get_by_label("Concept Y").fill("![x](http://127.0.0.1:8639/x.png) <b>moth</b>")
         visitor.page.keyboard.press("Enter")

@@ -30,6 +30,17 @@ def test_scores_go_to_standard_output_and_messages_to_standard_error(file):
     assert "faster responses in compatible" in result.stderr
 
 
+def test_intervals_and_variables_stay_with_their_participant(tmp_path):
+    trials = core.simulate(25, 1, full=True).sort_values("participant", ascending=False, kind="stable")
+    trials.to_csv(tmp_path / "trials.csv", index=False)
+    result = run("score", tmp_path / "trials.csv", "--algorithm", "D1", "--intervals", "--variables")
+    table = pd.read_csv(io.StringIO(result.stdout), index_col="participant")
+    people = trials.groupby("participant")[["group", "age"]].first()
+    assert table[["group", "age"]].to_dict() == people.to_dict()
+    scored = table.dropna(subset="d")
+    assert len(scored) > 20 and ((scored.d_low < scored.d) & (scored.d < scored.d_high)).all()
+
+
 @pytest.mark.parametrize(
     ("ending", "read"),
     [

@@ -6,19 +6,9 @@ from streamlit.testing.v1 import AppTest
 import core
 from core.settings import Exclusion
 from pages._session import Visit
+from tests.pages.visiting import STUDY_PAGES
 from tests.scoring.made import trials
 
-PAGES = (
-    "mapping",
-    "results",
-    "models",
-    "reliability",
-    "outcomes",
-    "robustness",
-    "process",
-    "report",
-    "how_d",
-)
 SCRIPT = """
 import importlib, streamlit as st
 from core import InputError
@@ -56,7 +46,7 @@ def measure(change):
 def test_a_changed_choice_gives_what_a_fresh_visit_with_it_would():
     study = core.load(core.simulate(24, seed=1, full=True), algorithm="D1")
     app = opened(study)
-    before = {page: shown(app, page) for page in PAGES}
+    before = {page: shown(app, page) for page in STUDY_PAGES}
     for change in (
         scoring(algorithms={"IAT": "D6"}),
         scoring(excluded=[Exclusion(participant="1", reason="phone rang")], dropped_stimuli=["rose"]),
@@ -67,9 +57,9 @@ def test_a_changed_choice_gives_what_a_fresh_visit_with_it_would():
         visit.settings = change(visit.settings)
         fresh = opened(study)
         fresh.session_state["visit"].settings = visit.settings.replace(outcomes=study.settings.outcomes)
-        after = {page: shown(app, page) for page in PAGES}
+        after = {page: shown(app, page) for page in STUDY_PAGES}
         assert after["results"] != before["results"]
-        for page in PAGES:
+        for page in STUDY_PAGES:
             assert after[page] == shown(fresh, page), page
         before = after
 
@@ -91,7 +81,7 @@ AWKWARD = {
 @pytest.mark.parametrize("name", AWKWARD)
 def test_every_page_answers_or_explains(name):
     app = opened(AWKWARD[name]())
-    for page in (*PAGES, "upload"):
+    for page in (*STUDY_PAGES, "upload"):
         texts, _, _ = shown(app, page)
         assert texts or app.error or app.warning or app.info, page
         assert not any(" nan" in text.lower() for text in texts), page

@@ -4,6 +4,19 @@ from streamlit.testing.v1 import AppTest
 
 from pages._session import Visit
 
+# The pages that show a loaded study, in the order in which a visitor meets them.
+STUDY_PAGES = (
+    "mapping",
+    "results",
+    "models",
+    "reliability",
+    "outcomes",
+    "robustness",
+    "process",
+    "report",
+    "how_d",
+)
+
 
 def page_app(name, study=None):
     """The page, not yet run, for a visitor who has loaded this study."""

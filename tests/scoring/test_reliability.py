@@ -106,11 +106,15 @@ def test_every_measure_of_a_battery_and_tiny_samples():
 
 
 def test_icc_gives_shrout_and_fleiss_example():
-    """Their table 2 and estimates (1979); the intervals are those that R's psych::ICC prints for it."""
+    """Their table 2 (1979), against `ICC(ratings, lmer = FALSE)` of R's psych 2.2.9."""
     ratings = [[9, 2, 5, 8], [6, 1, 3, 2], [8, 4, 6, 8], [7, 1, 2, 6], [10, 5, 6, 9], [6, 2, 4, 7]]
     agreement, consistency = intraclass(np.array(ratings, dtype=float))
-    assert list(vars(agreement).values()) == pytest.approx([0.29, 0.019, 0.76], abs=0.005)
-    assert list(vars(consistency).values()) == pytest.approx([0.71, 0.342, 0.95], abs=0.005)
+    assert list(vars(agreement).values()) == pytest.approx(
+        [0.2897637795, 0.0187865134, 0.7610843696], abs=1e-9
+    )
+    assert list(vars(consistency).values()) == pytest.approx(
+        [0.7148407148, 0.3424647650, 0.9458582600], abs=1e-9
+    )
 
 
 @pytest.mark.parametrize("role", ["measure", "session"])
