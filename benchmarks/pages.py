@@ -79,7 +79,8 @@ def _start(browser: Browser, script: Path) -> float:
     began = time.perf_counter()
     with serve(script, folder=script.parent) as (url, _):
         page.goto(url)
-        page.get_by_test_id("stFileUploader").first.wait_for(timeout=60_000)
+        # Checked at every frame: a locator's wait would look only twice a second.
+        page.wait_for_function("document.querySelector('[data-testid=stFileUploader]')", timeout=60_000)
         seconds = time.perf_counter() - began
         page.close()
     return seconds
