@@ -61,7 +61,12 @@ class Trials:
         everyone = np.arange(len(self.participants) + 1, dtype=self.participant.dtype)
         return np.searchsorted(self.participant, everyone)
 
-    def batches(self) -> Iterator[tuple[slice, slice]]:
+    def batches(self, size: int = 256) -> Iterator[tuple[slice, slice]]:
         """Some participants and their trials at a time, few enough to stay in the processor's cache."""
-        for people in pieces(len(self.participants), 256):
+        for people in pieces(len(self.participants), size):
             yield people, slice(*self.starts[people.start : people.stop + 1][[0, -1]])
+
+    def of_people(self, people: slice, own: slice) -> "Trials":
+        """One of the `batches`, as if nobody else had taken part."""
+        codes = self.participant[own] - people.start
+        return replace(self.take(own), participants=self.participants[people], participant=codes)

@@ -5,6 +5,7 @@ Every facet here adds to speed, so the usual signs (stimuli and conditions subtr
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -99,7 +100,7 @@ def fit_facets(facets: Sequence[Ints], score: Ints, top: int, progress: Progress
             break
     effects[0] += sum(effect.mean() for effect in effects[1:]) - thresholds.mean()
     centred = (effects[0], *(effect - effect.mean() for effect in effects[1:]))
-    by_trial = np.sum([effect[level] for effect, level in zip(centred, facets, strict=True)], axis=0)
+    by_trial = reduce(np.add, (effect[level] for effect, level in zip(centred, facets, strict=True)))
     return FacetFit(centred, thresholds - thresholds.mean(), by_trial, largest < TOLERANCE)
 
 

@@ -1,11 +1,14 @@
 """The Many-Facet Rasch Model on binned latencies, and each stimulus's part in the effect."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
 from ..apa import Table
-from ..arrays import Floats, Ints
+from ..arrays import Flags, Floats, Ints
 from ..errors import InputError
 from ..progress import Progress, stage
 from ..scoring.inference import ALPHA, Z_95, holm
@@ -49,28 +52,48 @@ def check(sample: Sample) -> str:
     return ""
 
 
-def fit(sample: Sample, progress: Progress) -> Findings:
-    names, stimuli = sample.names(False), sample.trials.stimulus
-    assert stimuli is not None
-    timed = sample.timed(sample.trials.take(stimuli.codes >= 0), first_press=False)
-    trials, quantiles = timed.trials, sample.choices.cut_quantiles
+class _Binned(NamedTuple):
+    levels: list[Ints]  # each trial's participant, stimulus and condition, numbered without gaps
+    present: list[Flags]  # for each of those facets, which of the study's levels have trials left
+    score: Ints
+    cuts: Floats
+    extreme: list[int]  # how many participants, and how many stimuli, have none left
+    notes: tuple[str, ...]
+
+
+def _binned(sample: Sample) -> _Binned:
+    assert sample.trials.stimulus is not None
+    named = sample.trials.stimulus.codes >= 0
+    timed = sample.timed(sample.trials.take(named), first_press=False)
+    trials = timed.trials
     assert trials.latency is not None and trials.stimulus is not None
     if not len(trials):
         raise InputError(f"Every trial is {OUT_OF_RANGE}.", "Check the unit of the latencies.")
-    score, cuts = facets.bin_latencies(trials.latency, quantiles)
-    codes = [sample.person(trials), trials.stimulus.codes.astype(np.intp), trials.condition.astype(np.intp)]
+    score, cuts = facets.bin_latencies(trials.latency, sample.choices.cut_quantiles)
+    codes: list[Ints] = [sample.person(trials), trials.stimulus.codes, trials.condition]
     kept = facets.estimable(codes, score, len(cuts))
     present = [np.bincount(code[kept], minlength=int(code.max()) + 1) > 0 for code in codes]
     levels = [(np.cumsum(there) - 1)[code[kept]] for there, code in zip(present, codes, strict=True)]
-    score = score[kept]
+    extreme = [
+        len(sample.ids) - int(present[0].sum()),
+        int(np.count_nonzero(np.bincount(codes[1]))) - int(present[1].sum()),
+    ]
+    notes = (
+        *left_out((~named).sum(), "without a stimulus"),
+        *left_out(timed.out_of_range, OUT_OF_RANGE),
+        *left_out((~kept).sum(), "of participants or stimuli with an extreme score"),
+    )
+    return _Binned(levels, present, score[kept], cuts, extreme, notes)
+
+
+def fit(sample: Sample, progress: Progress) -> Findings:
+    names, stimuli, quantiles = sample.names(False), sample.trials.stimulus, sample.choices.cut_quantiles
+    assert stimuli is not None
+    levels, present, score, cuts, extreme, notes = _binned(sample)
     _check_design(levels, score, len(cuts))
     found = facets.fit_facets(levels, score, len(cuts), stage(progress, 0, 0.8, "Placing people and stimuli"))
 
-    mean, variance = facets.expectation(found.speed, found.thresholds)
-    persons, items, conditions = (
-        _measures(sign * effect, level, score, mean, variance)
-        for sign, effect, level in zip((1, -1, -1), found.effects, levels, strict=True)
-    )
+    persons, items, conditions = _measures(found, levels, score)
     effect = float(conditions["estimate"][1] - conditions["estimate"][0])
     progress(0.8, "Measuring each stimulus's contribution")
     stimulus_table = pd.concat([items, _contrasts(found, levels[1], levels[2], score)], axis=1)
@@ -100,10 +123,6 @@ def fit(sample: Sample, progress: Progress) -> Findings:
     standing_out = int((stimulus_table["p_holm"] < ALPHA).sum())
     faster = names["compatible" if effect > 0 else "incompatible"]
     shown_cuts = ", ".join(f"{number(cut, 0)}" for cut in cuts)
-    extreme = [
-        len(sample.ids) - int(present[0].sum()),
-        int(np.count_nonzero(np.bincount(codes[1]))) - int(present[1].sum()),
-    ]
     return Findings(
         headline=f"Responses were {number(abs(effect))} logits faster in {faster}; "
         f"{standing_out or 'none'} of the {len(items):,} stimuli departed clearly from that effect.",
@@ -131,11 +150,7 @@ def fit(sample: Sample, progress: Progress) -> Findings:
             "cuts": pd.DataFrame({"quantile": quantiles, "latency_ms": cuts}),
         },
         cautions=_cautions(found.converged, extreme, _misfit(persons), _misfit(items), people),
-        notes=(
-            *left_out((stimuli.codes < 0).sum(), "without a stimulus"),
-            *left_out(timed.out_of_range, OUT_OF_RANGE),
-            *left_out((~kept).sum(), "of participants or stimuli with an extreme score"),
-        ),
+        notes=notes,
     )
 
 
@@ -168,9 +183,11 @@ def _check_design(levels: list[Ints], score: Ints, top: int) -> None:
         )
 
 
-def _measures(estimate: Floats, level: Ints, score: Ints, mean: Floats, variance: Floats) -> pd.DataFrame:
-    error, infit, outfit = facets.fit_statistics(level, score, mean, variance)
-    return pd.DataFrame({"estimate": estimate, "se": error, "infit": infit, "outfit": outfit})
+def _measures(found: facets.FacetFit, levels: list[Ints], score: Ints) -> Iterator[pd.DataFrame]:
+    mean, variance = facets.expectation(found.speed, found.thresholds)
+    for sign, effect, level in zip((1, -1, -1), found.effects, levels, strict=True):
+        error, infit, outfit = facets.fit_statistics(level, score, mean, variance)
+        yield pd.DataFrame({"estimate": sign * effect, "se": error, "infit": infit, "outfit": outfit})
 
 
 def _rows(parameter: str, facet: str, levels: pd.Index, measures: pd.DataFrame) -> pd.DataFrame:

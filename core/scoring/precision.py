@@ -15,7 +15,7 @@ METHOD = "Each participant’s 95% interval is a jackknife over their own trials
 
 # Where one trial dominates, the jackknife is already wide enough.
 _FEWEST_DF = 8
-_TILE = 8192  # trials at a time, so that their sums stay in the processor's cache
+_AT_A_TIME = 128  # participants, so that their sums stay in the processor's cache
 
 
 def _without_each(trials: Trials, latencies: Floats, algorithm: Algorithm) -> Floats:
@@ -28,21 +28,15 @@ def _without_each(trials: Trials, latencies: Floats, algorithm: Algorithm) -> Fl
     sums = np.array(
         [[np.bincount(cell, each, 4 * owners) for each in (None, x, x * x)] for x in latencies], dtype=float
     ).reshape(len(latencies), 3, 4, owners)
-    d = np.empty(len(trials))
-    for start in range(0, len(trials), _TILE):
-        tile = slice(start, start + _TILE)
-        rest, x = sums.take(owner[tile], axis=3), latencies[:, tile]
-        own = kind[tile] == np.arange(4)[:, None]
-        for power, term in enumerate((np.ones_like(x), x, x * x)):
-            rest[:, power] -= own * term[:, None]
-        d[tile] = d_of_part(rest.reshape(len(x), 3, 1, 2, 2, -1), algorithm)
-    return d / pairs
+    rest, own = sums.take(owner, axis=3), kind == np.arange(4)[:, None]
+    for power, term in enumerate((np.ones_like(latencies), latencies, latencies * latencies)):
+        rest[:, power] -= own * term[:, None]
+    return d_of_part(rest.reshape(len(latencies), 3, 1, 2, 2, len(trials)), algorithm) / pairs
 
 
-def standard_errors(scorer: MeasureScorer, algorithm: Algorithm) -> tuple[Floats, Floats]:
+def _standard_errors(trials: Trials, algorithm: Algorithm) -> tuple[Floats, Floats]:
     """Each participant's standard error of D, and its degrees of freedom."""
-    trials, people = scorer.eligible, len(scorer.study.participants)
-    latencies = summed_latencies(trials, algorithm)
+    people, latencies = len(trials.participants), summed_latencies(trials, algorithm)
     if (dropped := np.isnan(latencies[0])).any():
         trials, latencies = trials.take(~dropped), latencies[:, ~dropped]
     d = _without_each(trials, latencies, algorithm)
@@ -73,7 +67,8 @@ def intervals(study: Study, measure: str | None = None) -> pd.DataFrame:
     scorer = MeasureScorer(study, measure)
     algorithm = algorithm_for(scorer.measure, study.settings.scoring)
     d = scorer.d(algorithm)
-    se, df = standard_errors(scorer, algorithm)
+    groups = (scorer.eligible.of_people(*batch) for batch in scorer.eligible.batches(_AT_A_TIME))
+    se, df = np.hstack([_standard_errors(group, algorithm) for group in groups])
     se[np.isnan(d)] = np.nan
     reach = stdtrit(df, 0.975) * se
     return pd.DataFrame(

@@ -157,3 +157,17 @@ def test_the_download_has_an_interval_wherever_it_has_a_score():
     table = with_intervals(study, core.score(study))
     assert table["d_low"].isna().equals(table["d"].isna()) and table["excluded"].any()
     assert (table["d_low"] + table["d_high"]).dropna().tolist() == pytest.approx(2 * table["d"].dropna())
+
+
+@pytest.mark.parametrize("name", ["D1", "D6", "D5SWND"])
+def test_an_interval_owes_nothing_to_the_people_beside_it(name):
+    """In a large study, whole batches of people may have no trial to score."""
+    frame = trials(people=400)
+    number = frame["participant"].astype(int)
+    frame.loc[number.between(100, 300), "latency"] = 20_000
+    everyone, few = (
+        core.intervals(load(rows, name, unit="ms")).set_index("participant")
+        for rows in (frame, frame[number > 380])
+    )
+    pd.testing.assert_frame_equal(everyone.loc[few.index], few)
+    assert few["d_se"].notna().all() and everyone["d_se"].isna().sum() == 201
