@@ -11,6 +11,7 @@ from time import process_time
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import digamma, gammaincc, gammaln
+from threadpoolctl import threadpool_limits
 
 import core
 from benchmarks.harness import Comparison, best_time
@@ -116,6 +117,11 @@ def fitters(study: Study) -> dict[str, tuple[Fitter, Fitter]]:
 
 
 def run() -> Iterator[Comparison]:
+    with threadpool_limits(1):  # an idle BLAS thread would spin, and double SciPy's CPU time
+        yield from _comparisons()
+
+
+def _comparisons() -> Iterator[Comparison]:
     for participants in (88, 1000):
         for name, (batched, one_by_one) in fitters(study_of(participants)).items():
             start = process_time()
