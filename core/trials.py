@@ -66,7 +66,8 @@ class Trials:
         for people in pieces(len(self.participants), size):
             yield people, slice(*self.starts[people.start : people.stop + 1][[0, -1]])
 
-    def of_people(self, people: slice, own: slice) -> "Trials":
-        """One of the `batches`, as if nobody else had taken part."""
-        codes = self.participant[own] - people.start
-        return replace(self.take(own), participants=self.participants[people], participant=codes)
+    def groups(self, size: int) -> Iterator["Trials"]:
+        """The `batches`, each as if nobody else had taken part."""
+        for people, own in self.batches(size):
+            codes = self.participant[own] - people.start
+            yield replace(self.take(own), participants=self.participants[people], participant=codes)

@@ -17,7 +17,7 @@ from .formula import d_from_moments
 from .halves import half_correlations
 from .inference import Correlation, correlation
 from .scorer import MeasureScorer
-from .tally import tally, treated
+from .tally import treated_moments
 
 PERMUTATION, ODD_EVEN, PRACTICE_TEST = "Permutation split-half", "Odd-even split-half", "Practice-test"
 
@@ -150,9 +150,7 @@ def reliabilities(
         algorithms, _split_halves(scorer, algorithms, splits, None, progress), strict=True
     ):
         included = _included(scorer, algorithm)
-        first, second = (
-            d_from_moments(tally(treated(half, algorithm)).whole(), algorithm).d for half in halves
-        )
+        first, second = (d_from_moments(treated_moments(half, algorithm), algorithm).d for half in halves)
         parts = scorer.steps(algorithm).pair_d[:, included]
         practised = scorer.measure.kind == "iat" and len(parts) == 2
         odd_even = correlation(first[included], second[included])

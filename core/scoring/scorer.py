@@ -14,7 +14,7 @@ from ..trials import Trials
 from .algorithms import Algorithm, algorithm_for, find_algorithm
 from .exclusions import Screening, screen
 from .formula import CORRECT, Moments, Steps, d_from_moments
-from .tally import TOO_FAST, Tally, eligible, tally, treated
+from .tally import TOO_FAST, Tally, eligible, tally, treated_moments
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class MeasureScorer:
         self.counted: Tally = tally(self.trials)
         self.screening: Screening = screen(study, self.measure, self.counted)
         self.eligible: Trials = eligible(self.trials, self.measure, study.settings.scoring)
-        self._treated: dict[tuple[object, ...], Tally] = {}
+        self._treated: dict[tuple[object, ...], Moments] = {}
 
     @cached_property
     def _eligible_tally(self) -> Tally:
@@ -57,8 +57,8 @@ class MeasureScorer:
             return self._eligible_tally.between(algorithm.fastest)
         treatment = (algorithm.fastest, algorithm.clamp, algorithm.winsorize, algorithm.penalty)
         if treatment not in self._treated:
-            self._treated[treatment] = tally(treated(self.eligible, algorithm))
-        return self._treated[treatment].whole()
+            self._treated[treatment] = treated_moments(self.eligible, algorithm)
+        return self._treated[treatment]
 
     def steps(self, algorithm: Algorithm) -> Steps:
         return d_from_moments(self.moments(algorithm), algorithm)

@@ -105,6 +105,12 @@ def treated(trials: Trials, algorithm: Algorithm) -> Trials:
     return replace(trials, latency=latency)
 
 
+def treated_moments(trials: Trials, algorithm: Algorithm) -> Moments:
+    """Block sums of the `treated` trials, group by group, since treating copies them."""
+    parts = (tally(treated(group, algorithm)).whole() for group in trials.groups(1024))
+    return Moments(*np.concatenate([(each.n, each.total, each.squares) for each in parts], axis=-1))
+
+
 def _winsorized(trials: Trials, share: float) -> Floats:
     """Over each person's two conditions together."""
     assert trials.latency is not None

@@ -160,14 +160,14 @@ def test_the_download_has_an_interval_wherever_it_has_a_score():
 
 
 @pytest.mark.parametrize("name", ["D1", "D6", "D5SWND"])
-def test_an_interval_owes_nothing_to_the_people_beside_it(name):
+def test_a_score_and_its_interval_owe_nothing_to_the_people_beside_them(name):
     """In a large study, whole batches of people may have no trial to score."""
-    frame = trials(people=400)
+    frame = trials(people=2100)
     number = frame["participant"].astype(int)
-    frame.loc[number.between(100, 300), "latency"] = 20_000
+    frame.loc[number.between(1000, 2050), "latency"] = 20_000
     everyone, few = (
         core.intervals(load(rows, name, unit="ms")).set_index("participant")
-        for rows in (frame, frame[number > 380])
+        for rows in (frame, frame[number > 2080])
     )
     pd.testing.assert_frame_equal(everyone.loc[few.index], few)
-    assert few["d_se"].notna().all() and everyone["d_se"].isna().sum() == 201
+    assert few["d_se"].notna().all() and everyone["d_se"].isna().sum() == 1051
