@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,6 +16,7 @@ from core.words.model import Scorer
 
 PAIRS = 10_000
 WORDS_PER_CONCEPT = 5
+FEW_WORDS = 200  # the hardest case, since there is little to embed
 MEMORY_LIMIT_MB = 1500
 
 # A first visit: nothing is fitted yet, and the visitor tries each set of vectors on the table.
@@ -34,9 +36,11 @@ for vectors in sys.argv[2:]:
 """
 
 
-def random_pairs(model: WordModel, count: int) -> tuple[pd.DataFrame, list[str]]:
-    """Pairs drawn from the rated words, and the distinct words among them."""
-    drawn = np.random.default_rng(0).choice(model.norms.ratings.index, (2, count, 1 + WORDS_PER_CONCEPT))
+def random_pairs(model: WordModel, vocabulary: int | None = None) -> tuple[pd.DataFrame, list[str]]:
+    """Pairs drawn from so many of the rated words, and the distinct words among them."""
+    random = np.random.default_rng(0)
+    rated = random.permutation(model.norms.ratings.index.to_numpy())[:vocabulary]
+    drawn = random.choice(rated, (2, PAIRS, 1 + WORDS_PER_CONCEPT))
     labels = {f"label_{side}": words[:, 0] for side, words in zip("xy", drawn, strict=True)}
     lists = {
         f"words_{side}": list(map("|".join, words[:, 1:])) for side, words in zip("xy", drawn, strict=True)
@@ -74,9 +78,9 @@ def run() -> Iterator[Comparison]:
     if not present:
         print("Skipped the word benchmarks: run `dscorelab fetch spacy minilm warriner`.", file=sys.stderr)
         return
-    for vectors in present:
+    for vectors, vocabulary in product(present, (FEW_WORDS, None)):
         model = load_model(vectors)
-        pairs, words = random_pairs(model, PAIRS)
+        pairs, words = random_pairs(model, vocabulary)
         for choices in (Choices("kernel"), Choices("ridge")):
             repeats = 2 if vectors == "minilm" else 5
             floor = partial(embed_and_multiply, model, model.scorer(choices), words)
