@@ -199,6 +199,8 @@ def _places_in_blocks(rows: TableRows, measure: Measure, trials: Trials) -> Ints
 
 
 def _last_values(rows: TableRows, name: str, trials: Trials) -> Floats:
-    """Each participant's last number in a column, since some programs keep a running score."""
-    values = pd.Series(cells.numbers(rows.column(name))[trials.row]).groupby(trials.participant).last()
+    """Each participant's last entry, since some programs keep a running score; NaN if it is no number."""
+    column = rows.column(name)
+    entries = np.where(cells.not_numbers(column), np.inf, cells.numbers(column))[trials.row]
+    values = pd.Series(entries).groupby(trials.participant).last().replace(np.inf, np.nan)
     return np.asarray(values.reindex(range(len(trials.participants))), dtype=np.float64)

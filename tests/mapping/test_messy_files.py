@@ -260,3 +260,10 @@ def test_options_override_only_their_own_part_of_the_settings(frame, options):
 def test_an_option_outside_its_choices_is_explained():
     with pytest.raises(core.InputError, match="ms, s"):
         core.load(CLEAN, unit="sec")
+
+
+def test_an_unreadable_final_score_of_the_software_is_not_replaced_by_a_running_one():
+    frame = trials(people=3).assign(running="0.5")
+    frame.loc[frame.groupby("participant").tail(1).index, "running"] = ["-0.29", "(0.29)", ""]
+    found = scored(frame, columns={"tool_score": "running"})["d_software"]
+    assert found.tolist() == pytest.approx([-0.29, np.nan, 0.5], nan_ok=True)
