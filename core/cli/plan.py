@@ -11,7 +11,7 @@ from ..reports import planning as wording
 from ..settings import KIND_NAMES
 from ..simulation.planning import QUANTITIES, Quantity, plan_study
 from ..simulation.plans import Question, StudyPlan, Variation
-from .output import progress, tell, write_table
+from .output import progress, protect_inputs, tell, write_table
 
 _PATH = click.Path(path_type=Path)
 _VARIATION = [field.name for field in fields(Variation)]
@@ -74,9 +74,9 @@ def command(
     if pilot:
         from ..simulation.pilot import plan_from
 
-        if out and out.resolve() in {file.resolve() for file in pilot}:
-            raise click.UsageError("The output would overwrite the pilot. Choose another name.")
-        plan, notes = plan_from(load(pilot, settings, algorithm=algorithm), pilot_measure)
+        study = load(pilot, settings, algorithm=algorithm)
+        protect_inputs(study, [out] if out else [])
+        plan, notes = plan_from(study, pilot_measure)
         tell(*notes)
     elif settings or algorithm or pilot_measure:
         raise click.UsageError("--settings, --algorithm and --pilot-measure describe a --pilot.")

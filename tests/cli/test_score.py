@@ -99,3 +99,11 @@ def test_scoring_loads_no_heavy_library(file):
     subprocess.run(
         [sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True, capture_output=True
     )
+
+
+@pytest.mark.parametrize("by_folder", [False, True])
+def test_a_plan_is_never_written_over_its_pilot(file, by_folder):
+    trials, pilot = file.read_bytes(), file.parent if by_folder else file
+    result = run("plan", "--pilot", pilot, "--algorithm", "D1", "--studies", 2, "--out", file)
+    assert file.read_bytes() == trials
+    assert result.exit_code == 2 and "would overwrite" in result.stderr
