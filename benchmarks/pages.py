@@ -14,11 +14,10 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 import core
-from benchmarks.harness import Comparison
+from benchmarks.harness import SIZES, Comparison
 from core.reports.files import csv_bytes
 from tests.browser.driver import ROOT, Visitor, launch, serve
 
-SIZES = (100, 1_000, 10_000)
 TARGET = 1.5
 STARTS = 5
 # More algorithms than the session remembers, so that every change scores afresh.
@@ -138,7 +137,7 @@ def _redraws(browser: Browser, folder: Path, size: int) -> Iterator[Comparison]:
         yield Comparison(what, seconds, "the same under our server settings", tuned_baseline)
 
 
-def run(sizes: Sequence[int] = SIZES) -> Iterator[Comparison]:
+def run() -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as name, launch() as browser:
         bare = Path(name) / "bare_start.py"
         bare.write_text(_BARE_START)
@@ -146,5 +145,5 @@ def run(sizes: Sequence[int] = SIZES) -> Iterator[Comparison]:
             [[partial(_start, browser, script) for script in (ROOT / "app.py", bare)]] * STARTS
         )
         yield Comparison("first page, from launch", ours, "bare Streamlit app", theirs, at_most_times=TARGET)
-        for size in sizes:
+        for size in SIZES:
             yield from _redraws(browser, Path(name), size)

@@ -61,13 +61,19 @@ class Trials:
         everyone = np.arange(len(self.participants) + 1, dtype=self.participant.dtype)
         return np.searchsorted(self.participant, everyone)
 
-    def batches(self, size: int = 256) -> Iterator[tuple[slice, slice]]:
+    def batches(self) -> Iterator[tuple[slice, slice]]:
         """Some participants and their trials at a time, few enough to stay in the processor's cache."""
-        for people in pieces(len(self.participants), size):
-            yield people, slice(*self.starts[people.start : people.stop + 1][[0, -1]])
+        for people in pieces(len(self.participants), 256):
+            yield people, self._rows_of(people)
+
+    def of(self, people: slice) -> "Trials":
+        """These participants' trials, as if nobody else had taken part."""
+        own = self._rows_of(people)
+        codes = self.participant[own] - people.start
+        return replace(self.take(own), participants=self.participants[people], participant=codes)
 
     def groups(self, size: int) -> Iterator["Trials"]:
-        """The `batches`, each as if nobody else had taken part."""
-        for people, own in self.batches(size):
-            codes = self.participant[own] - people.start
-            yield replace(self.take(own), participants=self.participants[people], participant=codes)
+        return map(self.of, pieces(len(self.participants), size))
+
+    def _rows_of(self, people: slice) -> slice:
+        return slice(*self.starts[people.start : people.stop + 1][[0, -1]])

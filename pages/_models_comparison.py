@@ -13,7 +13,6 @@ from core.reports import models as wording
 from core.reports.files import csv_bytes, xlsx_bytes
 from core.reports.model_files import model_frames
 from pages import _capacity, _session, _widgets
-from pages._models_fits import remember_for_models
 from pages._models_layout import side_by_side
 
 _TITLES = {"accuracy": "Accuracy: the Rasch models", "time": "Time: the log-normal models"}
@@ -74,7 +73,7 @@ def _override(results: ModelResults, analysis: Analysis, response: Response) -> 
 
 def joint(results: ModelResults, analysis: Analysis) -> None:
     with _widgets.progress() as report:
-        found = remember_for_models("joint model", lambda: joint_model(analysis, report), analysis.name)
+        found = joint_model(analysis, report)
     _widgets.headline(
         wording.joint_text(found),
         "The joint model fits accuracy and time at once. Its correlations are those of the true values, "

@@ -1,16 +1,13 @@
 """The visitor's fitted models, for any page that needs them."""
 
-from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from core.study import Study
 from pages import _session, _widgets
 
 if TYPE_CHECKING:
     from core.models import ModelResults
-
-T = TypeVar("T")
 
 
 def current_fits(study: Study) -> "ModelResults":
@@ -25,12 +22,5 @@ def current_fits(study: Study) -> "ModelResults":
     retained = settings.scoring.model_dump_json(exclude={"algorithms"})
     fits = _session.remember_for_table("model fits", fit, settings.mapping, retained, keep=2)
     # The tables of the chosen models are kept; the study is not, since any of its other choices may be new.
-    return replace(remember_for_models("model results", lambda: fits.under(study)), study=study)
-
-
-def remember_for_models(name: str, compute: Callable[[], T], *keys: Hashable) -> T:
-    """A result that depends on which models are chosen, as well as on the data and the scoring."""
-    chosen = _session.visit().settings.models.model_dump_json(
-        include={"preferred", "preferred_comprehensive"}
-    )
-    return _session.remember(name, compute, chosen, *keys, keep=2)
+    chosen = settings.models.model_dump_json(include={"preferred", "preferred_comprehensive"})
+    return replace(_session.remember("model results", lambda: fits.under(study), chosen, keep=2), study=study)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..simulation.null_studies import RACE_IAT_MS, NullStudy
 from ..simulation.planning import EFFECT_NAMES, ENOUGH_POWER, Forecast, name_of
+from ..text import number
 from . import charts, marks, theme
 from .theme import Figure
 
@@ -63,7 +64,7 @@ def stimulus_effects(study: NullStudy, reach: float) -> Figure:
         "hovertemplate": "%{y:.0f} ms<extra></extra>",
     }
     ends = [0.4, count + 0.6]
-    mean = f"Mean of these stimuli: {effects.mean():z.0f} ms".replace("-", "−")
+    mean = f"Mean of these stimuli: {number(effects.mean(), 0)} ms"
     traces = [
         bars,
         marks.line(ends, [0, 0], "Mean of all possible stimuli: 0 ms", colour=theme.BLUE),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..scoring.summary import STRENGTHS
-from ..text import shortened
+from ..text import number, shortened
 from . import charts, marks, theme
 from .theme import Figure, Spec
 
@@ -41,7 +41,7 @@ def _reference_lines(along: Literal["x", "y"], values: Floats) -> list[Spec]:
 
 
 def _mean_line(x: list[float], y: list[float], mean: float) -> Spec:
-    return marks.line(x, y, f"Mean, {mean:z.2f}".replace("-", "−"), colour=theme.GREEN, dash="dash")
+    return marks.line(x, y, f"Mean, {number(mean)}", colour=theme.GREEN, dash="dash")
 
 
 def participants(

@@ -200,7 +200,7 @@ def _places_in_blocks(rows: TableRows, measure: Measure, trials: Trials) -> Ints
 
 def _last_values(rows: TableRows, name: str, trials: Trials) -> Floats:
     """Each participant's last entry, since some programs keep a running score; NaN if it is no number."""
-    column = rows.column(name)
-    entries = np.where(cells.not_numbers(column), np.inf, cells.numbers(column))[trials.row]
-    values = pd.Series(entries).groupby(trials.participant).last().replace(np.inf, np.nan)
+    column = rows.column(name)[trials.row]
+    filled = ~cells.holds(column, cells.MISSING)
+    values = pd.Series(cells.numbers(column)[filled]).groupby(trials.participant[filled]).last(skipna=False)
     return np.asarray(values.reindex(range(len(trials.participants))), dtype=np.float64)

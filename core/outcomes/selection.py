@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from ..arrays import Flags, Floats, Ints
+from ..arrays import Flags, Floats, Ints, pieces
 from ..settings.outcomes import Selection
 
 FOLDS = 10
@@ -64,7 +64,7 @@ class _Regressions:
     def fit(self, samples: Flags, which: Ints, used: Flags, start: Floats) -> tuple[Floats, Floats]:
         """Coefficients and AIC of many models, each with its sample, columns and first guess."""
         step = max(1, _BATCH_CELLS // max(self.squares.shape))
-        batches = (slice(first, first + step) for first in range(0, len(which), step))
+        batches = pieces(len(which), step)
         fits = [self._newton(samples[which[part]], used[part], start[part] * used[part]) for part in batches]
         return np.concatenate([fit[0] for fit in fits]), np.concatenate([fit[1] for fit in fits])
 

@@ -3,7 +3,7 @@
 from ..apa import Table
 from ..outcomes.robustness import Robustness
 from ..scoring.inference import ALPHA
-from ..text import number
+from ..text import counted, number
 
 
 def result_name(found: Robustness) -> str:
@@ -42,7 +42,7 @@ def robustness_text(found: Robustness) -> tuple[str, str]:
             f"{above + below} of {len(rows)} analyses{', in both directions' * bool(above and below)}."
         )
     algorithms, rules = rows["algorithm"].nunique(), rows["exclusions"].nunique()
-    detail = [f"Scores were computed by {algorithms} algorithm{'s' * (algorithms > 1)}"]
+    detail = [f"Scores were computed by {counted(algorithms, 'algorithm')}"]
     detail[0] += f", each under {rules} sets of exclusions." if rules > 1 else "."
     for own in rows[rows["chosen"]].to_dict("records"):
         detail.append(f"The chosen scoring, {own['algorithm']}, gives {shown(own['estimate'])}.")

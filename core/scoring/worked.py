@@ -89,10 +89,8 @@ def work_through(
 
 
 def _only(study: Study, measure: Measure, person: int) -> Study:
-    trials, just = study.trials[measure.name], study.participants[person : person + 1]
-    own = trials.take(trials.participant == person)
-    own = replace(own, participants=just, participant=np.zeros_like(own.participant))
-    return replace(study, participants=just, trials={measure.name: own}, flaws={measure.name: {}})
+    own = study.trials[measure.name].of(slice(person, person + 1))
+    return replace(study, participants=own.participants, trials={measure.name: own}, flaws={measure.name: {}})
 
 
 def _pair_names(measure: Measure, pairs: int) -> list[str]:

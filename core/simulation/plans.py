@@ -1,7 +1,7 @@
 """A study that has not been run yet: its size, its question, and how much its answers will vary."""
 
 from dataclasses import dataclass, fields
-from typing import Literal
+from typing import Literal, get_args
 
 from ..errors import InputError
 from ..settings import Kind
@@ -74,11 +74,7 @@ class StudyPlan:
 
     def __post_init__(self) -> None:
         _check_ranges(self)
-        if self.question not in ("mean", "groups", "correlation") or self.kind not in (
-            "iat",
-            "sciat",
-            "biat",
-        ):
+        if self.question not in get_args(Question) or self.kind not in get_args(Kind):
             raise InputError("The question is mean, groups or correlation, and the kind iat, sciat or biat.")
         if self.trials % 2:
             raise InputError("The trials are shared equally between two conditions.", "Give an even number.")
