@@ -72,7 +72,8 @@ def _contents(study: Study, parts: tuple[Part, ...]) -> None:
         )
         if later := [title for part, title in _PARTS.items() if part not in available]:
             st.caption(
-                f"Not analysed yet: {', '.join(later)}. Each joins the report once you have used its page."
+                f"Not analysed yet: {', '.join(later)}. An outcome analysis joins once you open its tab on "
+                "Outcomes, and a process model once you switch on “Add to Outcomes and Report”."
             )
 
 
