@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .errors import InputError as InputError
     from .loading import load as load
+    from .mapping.design import design as design
     from .models import fit_models as fit_models
     from .outcomes.analysis import analyse_outcomes as analyse_outcomes
     from .outcomes.robustness import robustness as robustness
@@ -37,6 +38,7 @@ _HOMES = {
     "InputError": "errors",
     "Settings": "settings",
     "load": "loading",
+    "design": "mapping.design",
     "score": "scoring",
     "cleaned_trials": "scoring",
     "split_half": "scoring.reliability",

@@ -13,6 +13,10 @@ class InputError(Exception):
         self.remedy = remedy
         self.where = where
 
+    def lines(self) -> list[str]:
+        """For a terminal."""
+        return [str(self)]
+
     def __str__(self) -> str:
         place = f"{self.where}: " if self.where else ""
         return f"{place}{self.problem} {self.remedy}".strip()

@@ -4,11 +4,14 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from .arrays import Floats
+from .arrays import Flags, Floats
 from .errors import InputError
 from .importers.table import Table
 from .settings import Measure, Settings
 from .trials import Trials
+
+# Those without a score for these reasons are no part of a measure's sample.
+ABSENT = NOT_TAKEN, NEVER_BEGAN, PREVIEW = "took another task", "never began", "previewed the survey"
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Study:
     trials: dict[str, Trials]  # by measure: its scored blocks, before any exclusion
     single_trials: dict[str, Trials]  # by measure: its single-task blocks, where it has any
     flaws: dict[str, dict[int, str]]  # by measure and participant position: why their data cannot be scored
+    untrained: dict[str, Flags]  # by measure: who lacks a single-task block that the others have
     tool_scores: dict[str, Floats]  # by measure: the software's own D for each participant, where it has one
     row_counts: dict[str, int]  # what became of the table's rows; adds up to their number
     notes: tuple[str, ...]  # what the reader of the results should know about the mapping
@@ -28,6 +32,19 @@ class Study:
     @property
     def measures(self) -> tuple[Measure, ...]:
         return self.settings.mapping.measures
+
+    @property
+    def has_accuracy(self) -> bool:
+        """Without it, every trial is held as correct, which only scores without a penalty can use."""
+        return self.settings.mapping.columns.accuracy is not None
+
+    def check_accuracy(self, why: str) -> None:
+        if not self.has_accuracy:
+            raise InputError(
+                f"No correct column was found, so the errors are unknown, and {why}.",
+                "Add that column, or choose it under Columns (on the command line: --column correct=NAME).",
+                self.table.name,
+            )
 
     def measure(self, name: str | None = None) -> Measure:
         """The measure of that name, or the first."""

@@ -18,7 +18,7 @@ SINGLE_TASK = -1
 class Trials:
     """One measure's answered trials, as arrays of one length.
 
-    They are sorted by participant, and within a participant stay in file order. Labels are held as
+    They are sorted by participant, and within a participant stay in the order of the task. Labels are held as
     codes, so that a grouped sum is one `np.bincount`.
     """
 

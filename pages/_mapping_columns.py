@@ -1,5 +1,6 @@
 """Column roles, codings, and rows that are not trials."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -7,8 +8,11 @@ import streamlit as st
 
 from core.importers.table import FILE
 from core.mapping import TableRows
+from core.mapping.columns import AFTER_ERROR, KEYS_MATCH, POSITION
+from core.mapping.doubts.latencies import UNITS
+from core.mapping.doubts.people import RUN_ANSWERS
+from core.mapping.doubts.trial_rows import ATTEMPT_ANSWERS
 from core.mapping.evidence import values_of
-from core.mapping.questions import ATTEMPT_ANSWERS, RUN_ANSWERS, UNITS
 from core.settings import Mapping, Rows
 from pages._mapping_controls import apply, bound, current
 from pages._widgets import escape, including
@@ -19,12 +23,20 @@ _NEEDED = {
         "Participant",
         f'Choose several columns if an ID needs them all, or "{FILE}" for one file a person.',
     ),
-    "block": ("Block", "Choose several columns if a block is named by, say, its pairing and its phase."),
+    "block": (
+        "Block",
+        "Choose several columns if a block is named by, say, its pairing and its phase. "
+        f'"{POSITION}" numbers each person’s blocks from 1, whatever their labels.',
+    ),
     "latency": (
         "Latency",
         "As recorded, with no penalty added. Without it, only the accuracy models can be fitted.",
     ),
-    "accuracy": ("Accuracy", "Says whether the first key press was correct, or whether it was an error."),
+    "accuracy": (
+        "Accuracy",
+        "Says whether the first key press was correct, or whether it was an error. "
+        "D1 and D2 can do without it.",
+    ),
 }
 _OPTIONAL = {
     "stimulus": ("Stimulus", "The word or picture shown. The models need it to describe each stimulus."),
@@ -41,7 +53,13 @@ _OPTIONAL = {
     ),
     "block_number": ("Block number", "For a Brief IAT in which one pairing comes twice in a row."),
     "tool_score": ("The software's own D", "It is shown beside ours, and changes nothing."),
+    "key": ("Key pressed", "With a stimulus or category, it shows the pairings and each person’s order."),
+    "correct_key": (
+        "Correct key",
+        f'With the key pressed, it gives the accuracy: choose "{KEYS_MATCH}" there.',
+    ),
 }
+_DERIVED = {"block": POSITION, "accuracy": KEYS_MATCH, "attempt": AFTER_ERROR}
 _SEVERAL = ("participant", "block", "session")
 _CODINGS = {
     "correct_values": "Means correct",
@@ -57,9 +75,12 @@ def summary(mapping: Mapping) -> str:
         if chosen := getattr(mapping.columns, role):
             name = escape(", ".join(chosen) if role in _SEVERAL else chosen)
             if role == "latency" and mapping.unit:
-                name += f"**, in **{UNITS[mapping.unit].lower()}"
+                name += f"**, in **{'both units' if mapping.unit == 'mixed' else UNITS[mapping.unit].lower()}"
             if role == "accuracy" and mapping.correct_values:
-                name += f"**, correct when **{escape(' or '.join(mapping.correct_values))}"
+                name += (
+                    "**, correct when "
+                    f"**{escape(' or '.join(each or 'empty' for each in mapping.correct_values))}"
+                )
             parts.append(f"{title}: **{name}**")
     return " · ".join(parts)
 
@@ -77,19 +98,30 @@ def roles(rows: TableRows) -> None:
             "Latencies are in", list(UNITS), None, UNITS.__getitem__, **_field("unit", mapping.unit)
         )
     if mapping.columns.accuracy:
-        seen = values_of(rows, mapping.columns.accuracy, most=30)
+        seen = [*values_of(rows, mapping.columns.accuracy, most=30), ""]
         for place, (field, title) in zip(codings, _CODINGS.items(), strict=True):
             own = list(getattr(mapping, field))
             place.multiselect(
                 title,
                 including(seen, *own),
+                format_func=lambda value: value or "(an empty cell)",
                 placeholder="No value",
                 select_all=False,
                 **bound(field, own, partial(_recoded, field)),
             )
     optional = list(_OPTIONAL.items())
     _role_row(rows, dict(optional[:4]))
-    _role_row(rows, dict(optional[4:]))
+    _role_row(rows, dict(optional[4:8]))
+    _role_row(rows, dict(optional[8:]))
+    if mapping.columns.block in ((), (POSITION,)):
+        st.text_input(
+            "Block lengths",
+            placeholder="20, 20, 20, 40, 20, 20, 40",
+            help="If nothing in the file marks where a block ends, "
+            "each person’s trials are counted off in these numbers.",
+            max_chars=200,
+            **bound("block_lengths", ", ".join(map(str, mapping.block_lengths)), _counted_off),
+        )
     left, right = st.columns(2)
     left.selectbox(
         "Several runs under one ID",
@@ -109,6 +141,14 @@ def roles(rows: TableRows) -> None:
         )
 
 
+def _counted_off(text: str) -> Mapping:
+    mapping = current()
+    lengths = [int(number) for number in re.findall(r"[1-9]\d{0,4}", text)]
+    return mapping.replace(
+        block_lengths=lengths, columns=mapping.columns.replace(block=(POSITION,)), measures=()
+    )
+
+
 def _recoded(field: str, values: list[str]) -> Mapping:
     """A value has one meaning, so it leaves the others."""
     mapping = current()
@@ -117,8 +157,8 @@ def _recoded(field: str, values: list[str]) -> Mapping:
 
 
 def _role_row(rows: TableRows, described: dict[str, tuple[str, str]]) -> None:
-    names = including(rows.table.frame.columns, *rows.columns.named())
-    for place, (role, (title, help)) in zip(st.columns(4), described.items(), strict=True):
+    for place, (role, (title, help)) in zip(st.columns(4), described.items(), strict=False):
+        names = including(rows.table.columns, _DERIVED.get(role), *rows.columns.named())
 
         def change(new: object, role: str = role) -> Mapping:
             return current().with_columns(current().columns.replace(**{role: new}))

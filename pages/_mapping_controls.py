@@ -1,8 +1,12 @@
 """Widgets that show the mapping and change it. They hold nothing of their own."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from core.errors import InputError
+from core.loading import answered, propose
+from core.mapping import Answer
 from core.mapping.editing import with_mapping
 from core.settings import Mapping
 from pages import _session, _widgets
@@ -16,7 +20,22 @@ def apply(mapping: Mapping) -> None:
     """Take this mapping, guessing whatever it leaves open."""
     visit = _session.visit()
     assert visit.table is not None
+    before, columns = visit.settings.mapping.columns, mapping.columns
+    needed = ("participant", "block", "latency", "accuracy")
+    if not mapping.measures and any(
+        getattr(columns, role) not in ((), None, getattr(before, role)) for role in needed
+    ):
+        with suppress(InputError):  # the page says what is wrong
+            mapping = propose(visit.table, saved=mapping)
     visit.settings = with_mapping(visit.table, visit.settings, mapping)
+
+
+def answer(chosen: Answer) -> None:
+    visit = _session.visit()
+    assert visit.table is not None
+    with _widgets.showing_errors():
+        mapping = answered(visit.table, visit.settings.mapping, chosen)
+        visit.settings = with_mapping(visit.table, visit.settings, mapping, by_hand=False)
 
 
 def bound(key: str, value: object, change: Callable[[Any], Mapping]) -> dict[str, Any]:

@@ -5,15 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from core.mapping import TableRows
+from core.mapping import Answer, TableRows
+from core.mapping.doubts.order import ORDER_ANSWERS
 from core.mapping.editing import named_after_blocks
-from core.mapping.evidence import correction_evidence, values_of
+from core.mapping.evidence import values_of
 from core.mapping.order import is_positional
-from core.mapping.questions import ORDER_ANSWERS
 from core.scoring import algorithm_for, errors_corrected
+from core.scoring.correction import correction_evidence, needs_answer
 from core.settings import KIND_NAMES, Condition, Mapping, Measure, Order
-from pages import _session
-from pages._mapping_controls import apply, bound, current
+from pages import _session, _widgets
+from pages._mapping_controls import answer, apply, bound, current
 from pages._widgets import escape, including
 
 _CORRECTED = {
@@ -72,12 +73,8 @@ def card(rows: TableRows, position: int, measure: Measure, labels: list[str]) ->
         for place, side in zip(st.columns(2, gap="large"), ("a", "b"), strict=True):
             with place:
                 _condition(edit, measure, side, labels)
-        if (
-            measure.is_complete
-            and measure.order
-            and (is_positional(measure) or measure.order.swapped != "nobody")
-        ):
-            _order(rows, edit, measure)
+        if _has_order(rows, measure):
+            _order(rows, edit, position, measure)
         with st.expander("More about this measure"):
             _more(rows, edit, position, measure, labels)
 
@@ -121,7 +118,20 @@ def _taken(measure: Measure) -> tuple[str, ...]:
     return tuple(label for label in measure.blocks if label not in unused)
 
 
-def _order(rows: TableRows, edit: Edit, measure: Measure) -> None:
+def _has_order(rows: TableRows, measure: Measure) -> bool:
+    swapped = measure.order is not None and measure.order.swapped != "nobody"
+    return measure.is_complete and (swapped or is_positional(measure, rows.columns.block))
+
+
+def _choose_order(position: int, rule: str) -> None:
+    if rule == "by_keys":
+        answer(Answer(ORDER_ANSWERS[rule], {"swap": "keys"}))
+    else:
+        mapping = _changed(position, lambda measure: measure.replace(order={"swapped": rule}))
+        apply(mapping.replace(confirmed=tuple({*mapping.confirmed, "order"})))
+
+
+def _order(rows: TableRows, edit: Edit, position: int, measure: Measure) -> None:
     order = measure.order or Order(swapped="nobody")
 
     def setting(field: str, value: object, **reset: object) -> dict[str, Any]:
@@ -133,10 +143,16 @@ def _order(rows: TableRows, edit: Edit, measure: Measure) -> None:
     left.selectbox(
         "Pairing of these blocks",
         list(ORDER_ANSWERS),
+        index=None,
         format_func=ORDER_ANSWERS.__getitem__,
+        placeholder="Not yet known",
         help="Where blocks are labelled by position and the order was counterbalanced, the blocks "
         "listed under A are condition B for some people.",
-        **setting("swapped", order.swapped),
+        **_widgets.bound(
+            f"measure_{position}_order_swapped",
+            measure.order and order.swapped,
+            lambda rule: _choose_order(position, rule or "nobody"),
+        ),
     )
     if order.swapped == "by_column":
         columns = including(rows.table.frame.columns, order.column)
@@ -151,7 +167,8 @@ def _order(rows: TableRows, edit: Edit, measure: Measure) -> None:
 
 
 def _more(rows: TableRows, edit: Edit, position: int, measure: Measure, labels: list[str]) -> None:
-    if measure.kind != "iat" and measure.is_complete:
+    study = _session.current_study()
+    if measure.kind != "iat" and measure.is_complete and not (study and needs_answer(study, measure)):
         correction(rows, position, measure)
     st.multiselect(
         "Single-task blocks",
@@ -179,7 +196,7 @@ def _more(rows: TableRows, edit: Edit, position: int, measure: Measure, labels: 
         help="They are not scored. A Brief IAT has four; set 0 if your file already lacks them.",
         **edit("warm_up", measure.warm_up_trials, lambda m, v: m.replace(warm_up_trials=v)),
     )
-    if not (measure.order and (is_positional(measure) or measure.order.swapped != "nobody")):
+    if not _has_order(rows, measure):
         st.button(
             "These labels give a block's position, not its pairing",
             f"positional_{position}",
@@ -203,7 +220,7 @@ def correction(rows: TableRows, position: int, measure: Measure) -> None:
     if rows.columns.latency is None:
         return
     scoring = _session.visit().settings.scoring
-    answer = errors_corrected(measure, scoring)
+    said = errors_corrected(measure, scoring)
     about = f"{escape(measure.name)}: did" if len(rows.mapping.measures) > 1 else "Did"
     st.radio(
         f"**{about} participants have to correct their errors?**",
@@ -214,24 +231,37 @@ def correction(rows: TableRows, position: int, measure: Measure) -> None:
         help="In many IATs a wrong key shows a red X until the right one is pressed, and that time is "
         "part of the latency. If it is not, errors get a penalty instead. "
         "Your experiment's script or manual will say.",
-        **_editor(position)("corrected", answer, lambda m, v: m.replace(errors_corrected=v)),
+        **_editor(position)("corrected", said, lambda m, v: m.replace(errors_corrected=v)),
     )
-    key = (rows.mapping.replace(measures=()), measure.blocks, measure.where)
-    found = _session.remember_for_table("evidence", lambda: correction_evidence(rows, measure), key, keep=20)
+    study = _session.current_study()
+    found = study and _session.remember(
+        "evidence", lambda: correction_evidence(study, measure), measure.name, keep=20
+    )
+    stated = rows.table.proposal and next(
+        (
+            each.errors_corrected
+            for each in rows.table.proposal.measures
+            if each.where == measure.where and each.kind == measure.kind
+        ),
+        None,
+    )
     words = []
-    if found:
+    if stated is not None:
+        words.append(f"The export itself says **{'yes' if stated else 'no'}**.")
+    elif found:
         verdict = {
             True: "That suggests **yes**",
             False: "That suggests **no**",
             None: "That is not conclusive",
         }
         words.append(
-            f"In your data, errors took {found.ratio:.1f} times as long as correct responses "
+            "Among those who will be scored, "
+            f"errors took {found.ratio:.1f} times as long as correct responses "
             f"({found.error_latency:,.0f} against {found.correct_latency:,.0f} ms)"
             + (", and ended later than their first key press" if found.later_than_first_press else "")
             + f". {verdict[found.suggests]}: about 1.8 is usual with correction, and about 1 without."
         )
-    if answer is not None and measure.kind == "iat":
+    if said is not None and measure.kind != "biat":
         algorithm = algorithm_for(measure, scoring)
         words.append(f"Scores will use **{algorithm.name}**. {escape(algorithm.describe())}")
     st.caption("  \n".join(words))

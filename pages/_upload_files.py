@@ -8,7 +8,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.importers.delimited import ENCODINGS
 from core.importers.table import FILE, Source
-from core.mapping.questions import column_fault
+from core.mapping.doubts import column_fault
 from core.reports.files import csv_bytes
 from core.settings import Reading
 from core.simulation import simulate
@@ -35,9 +35,10 @@ def take(files: Sequence[UploadedFile], adding: bool = False) -> None:
 
 def guidance() -> None:
     st.markdown(
-        "Exports from **Inquisit**, **Qualtrics** (iatgen or MinnoJS), **Project Implicit** and "
-        "**PsychoPy** or **Pavlovia** are recognised as they are. Any other table works if it has "
-        "one row for each trial, and says who responded, in which block, how fast and whether correctly. "
+        "Exports from **Inquisit**, **Qualtrics** (iatgen or MinnoJS), **Project Implicit**, "
+        "**PsychoPy**, **Pavlovia** and **FreeIAT** are recognised as they are. Any other table works if it "
+        "says who responded, in which block, how fast and whether correctly: in one row for each trial, "
+        "or with each person’s trials in columns or packed into cells. "
         "A stimulus column lets you study the stimuli too. Files of ratings or demographics, with "
         "one row for each participant, can come along.\n\n"
         "DscoreApp's template, with the columns `participant`, `block`, `latency` and `correct`, "

@@ -1,5 +1,7 @@
 """Step 2: check which column is which and which blocks are scored, and answer what cannot be guessed."""
 
+import re
+
 import pandas as pd
 import streamlit as st
 
@@ -9,14 +11,15 @@ from core.importers.delimited import decode
 from core.importers.reader import read_table
 from core.importers.table import Source
 from core.mapping import Question, TableRows
+from core.mapping.design import draw
 from core.mapping.editing import fitted
 from core.mapping.evidence import block_overview, rule_counts
-from core.scoring import errors_corrected
 from core.scoring.algorithms import find_algorithm
-from core.settings import Settings
+from core.scoring.correction import needs_answer
+from core.settings import Mapping, Settings
 from core.study import Study
-from pages import _mapping_columns, _mapping_measures, _session, _widgets
-from pages._mapping_controls import apply, current
+from pages import _mapping_columns, _mapping_design, _mapping_measures, _session, _widgets
+from pages._mapping_controls import answer, apply, current
 from pages._widgets import escape
 
 _MOST_LABELS = 500
@@ -34,6 +37,9 @@ def show() -> None:
         _status(rows, built, has_blocks=overview is not None)
     with st.container():
         if overview is not None:
+            _design(rows, built)
+    with st.container():
+        if overview is not None:
             _measures(rows, overview)
     with st.container():
         st.subheader("Columns", anchor=False)
@@ -41,6 +47,7 @@ def show() -> None:
         with st.expander("Change columns and codings", expanded=overview is None):
             _mapping_columns.roles(rows)
     _rows(rows, built)
+    _overruled(mapping)
     _settings_file()
     _widgets.next_step("results", "D-score results")
 
@@ -52,11 +59,21 @@ def _overview(rows: TableRows) -> pd.DataFrame | None:
         return None  # a role is missing, as the status says
 
 
+def _design(rows: TableRows, built: Study | InputError) -> None:
+    study = built if isinstance(built, Study) else None
+    st.subheader("The study, as it was understood", anchor=False)
+    with _widgets.showing_errors():
+        drawn = _session.remember_for_table("design", lambda: draw(rows, study), rows.mapping)
+        _mapping_design.show(drawn, len(rows.mapping.measures) > 1, rows.disorder)
+
+
 def _status(rows: TableRows, built: Study | InputError, has_blocks: bool) -> None:
-    measures, scoring = rows.mapping.measures, _session.visit().settings.scoring
+    measures = rows.mapping.measures
     assigned = bool(measures) and all(measure.is_complete for measure in measures)
     recognised = f"Recognised as {rows.table.software}. " if rows.table.software else ""
-    if assigned and len(measures) == 1:
+    if isinstance(built, Question) and built.answers:
+        _widgets.headline("One thing needs your answer before any score is given.", recognised)
+    elif assigned and len(measures) == 1:
         _widgets.headline(measures[0].direction(), f"{recognised}Check below that this is what you meant.")
     elif assigned:
         directions = (f"{each.name}: faster in {each.a.name} than in {each.b.name}." for each in measures[:6])
@@ -70,7 +87,7 @@ def _status(rows: TableRows, built: Study | InputError, has_blocks: bool) -> Non
             "Choose them below. Condition A is the pairing in which faster responses give a positive D.",
         )
 
-    if isinstance(built, Question):
+    if isinstance(built, Question) and (built.answers or assigned):
         _ask(built)
     elif isinstance(built, InputError):
         if assigned or not has_blocks:
@@ -78,12 +95,13 @@ def _status(rows: TableRows, built: Study | InputError, has_blocks: bool) -> Non
     else:
         for note in built.notes[len(rows.table.notes) :]:
             st.info(escape(note))
-        iats = {position: measure for position, measure in enumerate(measures) if measure.kind == "iat"}
         timed = rows.columns.latency is not None
-        with st.container(border=bool(iats) and timed):
-            for position, measure in iats.items():
+        open_for = [timed and needs_answer(built, measure) for measure in measures]
+        asked = {at: each for at, each in enumerate(measures) if each.kind == "iat" or open_for[at]}
+        with st.container(border=bool(asked) and timed):
+            for position, measure in asked.items():
                 _mapping_measures.correction(rows, position, measure)
-        waiting = timed and any(errors_corrected(measure, scoring) is None for measure in iats.values())
+        waiting = any(open_for)
         page, title = ("results", "See the D scores") if timed else ("models", "Fit the accuracy models")
         if st.button(
             title, type="primary", disabled=waiting, icon=":material/arrow_forward:", icon_position="right"
@@ -96,10 +114,10 @@ def _ask(question: Question) -> None:
         st.markdown(f":orange[:material/help:] **{escape(question.problem)}**")
         st.caption(escape(question.where))
         with st.container(horizontal=True):
-            for number, answer in enumerate(question.answers):
-                st.button(escape(answer.label), f"answer_{number}", on_click=apply, args=(answer.mapping,))
-        if not question.answers:
-            st.markdown("Mend the file and upload it again, or choose another column under Columns.")
+            for number, each in enumerate(question.answers):
+                st.button(escape(each.label), f"answer_{number}", on_click=answer, args=(each,))
+        if advice := re.sub(r" \(on the command line: [^)]*\)", "", question.advice):
+            st.caption(escape(advice))
 
 
 def _measures(rows: TableRows, overview: pd.DataFrame) -> None:
@@ -112,6 +130,12 @@ def _measures(rows: TableRows, overview: pd.DataFrame) -> None:
         more = mapping.replace(measures=(*mapping.measures, _mapping_measures.blank_measure(mapping)))
         st.button("Add a measure", type="tertiary", icon=":material/add:", on_click=apply, args=(more,))
     uses = {fold(label): use for label, use in mapping.block_uses().items()}
+    with st.expander("Each block’s trials, latency and errors"):
+        _labels_table(overview, uses)
+
+
+def _labels_table(overview: pd.DataFrame, uses: dict[str, str]) -> None:
+    labels = overview["block"].tolist()
     _widgets.grid(
         overview.assign(use=[uses.get(fold(label), "not scored") for label in labels]),
         columns={
@@ -139,7 +163,26 @@ def _rows(rows: TableRows, built: Study | InputError) -> None:
         _mapping_columns.not_trials(rows, counts)
     if isinstance(built, Study):
         account = "; ".join(f"{count:,} {what}" for what, count in built.row_counts.items())
-        st.caption(escape(f"All {len(rows):,} rows, of {len(built.participants):,} participants: {account}."))
+        st.caption(
+            escape(
+                f"All {len(rows):,} rows, of {len(built.participants) - len(rows.table.previews):,} "
+                f"participants: {account}."
+            )
+        )
+
+
+def _overruled(mapping: Mapping) -> None:
+    """A way back for a visitor who answered too quickly."""
+    if mapping.confirmed or mapping.ignored or mapping.coding_confirmed:
+        again = mapping.replace(confirmed=(), ignored=(), coding_confirmed=False)
+        st.button(
+            "Check everything again",
+            icon=":material/undo:",
+            help="You said that something which looked doubtful is right. This takes that back, "
+            "and asks again.",
+            on_click=apply,
+            args=(again,),
+        )
 
 
 def _load(saved: Settings) -> None:

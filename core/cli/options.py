@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..loading import load
-from ..loading.options import CHOICES, ROLES, Options
+from ..loading.options import CHOICES, DOUBTS, ROLES, Options
 from ..study import Study
 from .output import FILE, progress, protect_inputs, tell
 
@@ -47,11 +47,24 @@ _STUDY_OPTIONS = (
     ),
     _choice("--unit", "The unit of the latencies."),
     click.option(
-        "--swap", metavar="WHO", help="Whose A and B trade places: nobody, odd, even or COLUMN=VALUE."
+        "--swap", metavar="WHO", help="Whose A and B trade places: nobody, odd, even, keys or COLUMN=VALUE."
     ),
     _choice("--attempts", "How the time of a second attempt is recorded."),
     _choice("--runs", "What to do with several runs under one ID."),
     _choice("--first-rows", "Whether each block opens with an unmarked instruction."),
+    _choice("--fill", "IDs and block labels stand in single rows, and apply to the rows below or above."),
+    click.option(
+        "--block-lengths", metavar="N,N,...", help="Cut each person's trials into blocks by counting."
+    ),
+    click.option(
+        "--ignore",
+        metavar="COLUMN",
+        multiple=True,
+        help="A column that only seems to contradict the mapping.",
+    ),
+    click.option(
+        "--confirm", type=click.Choice(DOUBTS), multiple=True, help="What was doubted is right as it is."
+    ),
     click.option("--encoding", metavar="NAME", help="The encoding of text files, if it is misread."),
     click.option(
         "--max-error-rate", type=float, metavar="X", help="Exclude above this share of errors, as 0.25."
@@ -81,10 +94,15 @@ def _account(study: Study) -> Iterator[str]:
     table, columns = study.table, study.settings.mapping.columns
     software = f" as {table.software}" if table.software else ""
     rows = "; ".join(f"{count:,} {what}" for what, count in study.row_counts.items())
-    yield f"Read {table.name}{software}: {len(study.participants):,} participant(s). Rows: {rows}."
+    yield (
+        f"Read {table.name}{software}: {len(study.participants) - len(table.previews):,} participant(s). "
+        f"Rows: {rows}."
+    )
     if columns.latency:
         unit = study.settings.mapping.unit
-        yield f'Latency is "{columns.latency}" ({unit}); accuracy is "{columns.accuracy}".'
+        yield f'Latency is "{columns.latency}" ({unit})' + (
+            f'; accuracy is "{columns.accuracy}".' if columns.accuracy else "."
+        )
     for measure in study.measures:
         yield f"{measure.name}: {measure.direction()}"
     yield from study.notes

@@ -5,7 +5,7 @@ grows with the number of rows.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..arrays import Flags, Floats, Ints, pieces
+from ..arrays import Chosen, Flags, Floats, Ints, pieces
 from ..settings.mapping import JOINER
 
 Column = pd.Categorical
@@ -23,10 +23,11 @@ Column = pd.Categorical
 MISSING = ("", "na", "n/a", "nan", "null", "none", "undefined", ".", "-", "--", "#n/a", "#null!", "[]")
 
 _PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
-_WHOLE = r"(?i)^(-?\d+[.,]00?|na|nan|)$"
+_WHOLE = r"(?i)^(-?\d+([.,]00?)?|na|nan|)$"
 _FULL_STOP = r"([^.])\.$"
 _FEW = 4  # labels, for which a pass over the codes each beats one pass that indexes by them
 _LARGEST = 1e100  # so that squares stay finite
+_RESPELT = r"^[-+]?[\d.]*[−, \x{a0}\x{202f}'’]\d|^-?\d+\.\d+\."  # what may be a number in another spelling
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?$"
 
 
@@ -84,7 +85,7 @@ def _tidied(labels: pa.Array) -> pa.Array:
     if not pc.all(pc.string_is_ascii(labels), min_count=0).as_py():
         full_width = pc.match_substring_regex(labels, r"^[ -~\x{ff01}-\x{ff5e}]+$")
         labels = pc.if_else(full_width, pc.utf8_normalize(labels, "NFKC"), pc.utf8_normalize(labels, "NFC"))
-    # R, pandas and SPSS write a column of IDs or block numbers as 12.0 once it has a gap.
+    # R, pandas and SPSS write a column of IDs or block numbers as 12.0, in the files where it has a gap.
     if all(pc.all(pc.match_substring_regex(some, _WHOLE)).as_py() for some in (labels[:5], labels)):
         return pc.replace_substring_regex(labels, r"[.,]00?$", "")
     return labels
@@ -103,10 +104,14 @@ def take(cells: Column, rows: Ints) -> Column:
 
 def spread(cells: Column, per_label: NDArray[Any], empty: object) -> NDArray[Any]:
     """For each row, the entry of its label; `empty` where it has none."""
+    return looked_up(cells.codes, per_label, empty)
+
+
+def looked_up(codes: Ints, per_label: NDArray[Any], empty: object) -> NDArray[Any]:
     entries = np.append(per_label, np.array(empty, dtype=per_label.dtype))
-    result = np.empty(len(cells), dtype=entries.dtype)
-    for piece in pieces(len(cells), 1 << 16):
-        entries.take(cells.codes[piece], out=result[piece], mode="wrap")
+    result = np.empty(len(codes), dtype=entries.dtype)
+    for piece in pieces(len(codes), 1 << 16):
+        entries.take(codes[piece], out=result[piece], mode="wrap")
     return result
 
 
@@ -116,7 +121,8 @@ def relabel(cells: Column, rename: Callable[[str], str | None]) -> Column:
 
 def fold(text: str) -> str:
     """The form in which labels are compared."""
-    return re.sub(_FULL_STOP, r"\1", text.strip().lower())
+    lower = text.strip().lower()
+    return re.sub(_FULL_STOP, r"\1", lower) if lower.endswith(".") else lower
 
 
 def folded(labels: pd.Index) -> pd.Index:
@@ -128,19 +134,31 @@ def folded(labels: pd.Index) -> pd.Index:
 def holds(cells: Column, values: Iterable[str]) -> Flags:
     """The rows that hold one of these values, whatever their case."""
     wanted = {fold(value) for value in values}
-    return marked(cells, folded(cells.categories).isin(wanted), "" in wanted)
+    return marked(cells, among(cells.categories, wanted), "" in wanted)
+
+
+def among(labels: pd.Index, folded_values: Collection[str]) -> Flags:
+    """Which labels are one of these. For a few, plain Python is ten times quicker than pandas."""
+    if len(labels) > 100:
+        return folded(labels).isin(folded_values)
+    return np.array([fold(label) in folded_values for label in labels.tolist()], dtype=bool)
 
 
 def marked(cells: Column, labels: Flags, empty: bool = False) -> Flags:
-    """`spread` for flags. Comparing codes is ten times faster than looking them up, if few stand out."""
+    """`spread` for flags."""
+    return flagged(cells.codes, labels, empty)
+
+
+def flagged(codes: Ints, labels: Flags, empty: bool = False) -> Flags:
+    """Comparing codes is ten times faster than looking them up, if few stand out."""
     flags = np.append(empty, labels)
-    usual = flags.mean() > 0.5
+    usual = 2 * np.count_nonzero(flags) > len(flags)
     exceptions = np.flatnonzero(flags != usual) - 1
     if len(exceptions) > _FEW:
-        return spread(cells, labels, empty)
-    result = np.full(len(cells), usual)
+        return looked_up(codes, labels, empty)
+    result = np.full(len(codes), usual)
     for code in exceptions.tolist():
-        result ^= cells.codes == code
+        result ^= codes == code
     return result
 
 
@@ -176,9 +194,14 @@ def groups(*columns: Column | Ints) -> Ints:
 
 def counts(cells: Column) -> "pd.Series[int]":
     """How many rows hold each label that occurs."""
-    return pd.Series(label_counts(cells.codes, len(cells.categories)), cells.categories)[
-        lambda rows: rows > 0
-    ]
+    rows = label_counts(cells.codes, len(cells.categories))
+    return pd.Series(rows[rows > 0], cells.categories[rows > 0])
+
+
+def present(cells: Column, rows: Chosen = slice(None)) -> list[str]:
+    """The labels that occur in these rows."""
+    labels = cells.categories
+    return list(labels[label_counts(cells.codes[rows], len(labels)) > 0].tolist())
 
 
 def label_counts(codes: Ints, labels: int) -> Ints:
@@ -204,27 +227,36 @@ def joined(columns: Sequence[Column]) -> Column:
 
 
 def numbers(cells: Column) -> Floats:
-    """Each row's number, with decimal commas and thousands separators understood; NaN for anything else."""
+    """Each row's number, with decimal commas understood; NaN for anything else."""
     return spread(cells, label_numbers(cells.categories), np.nan)
 
 
 def not_numbers(cells: Column) -> Flags:
     """The rows that hold text where a number or nothing was expected."""
     labels = cells.categories
-    return marked(cells, np.isnan(label_numbers(labels)) & ~folded(labels).isin(MISSING))
+    return marked(cells, np.isnan(label_numbers(labels)) & ~among(labels, MISSING))
 
 
 def label_numbers(labels: pd.Index) -> Floats:
     text = pa.array(labels, pa.large_string())
     values = _parse(text)
-    if np.isnan(values).any():
-        text = pc.replace_substring_regex(text, r"^(\d{1,3})[ \x{a0}\x{202f}'’](\d{3})", r"\1\2")
-        text = pc.replace_substring(pc.replace_substring_regex(text, r"(\d) ?ms$", r"\1"), "−", "-")
-        # With both marks in one number, the first groups thousands.
-        text = pc.replace_substring_regex(text, r"^(\d{1,3}),(\d{3}\.\d+)$", r"\1\2")
-        text = pc.replace_substring_regex(text, r"^(\d{1,3})\.(\d{3},\d+)$", r"\1\2")
-        values = _parse(pc.replace_substring(text, ",", "."))
-    return _ungroup(text, values)
+    if not np.isnan(values).any():
+        return values
+    if not pc.any(pc.match_substring_regex(text, _RESPELT)).as_py():
+        return values
+    text = pc.replace_substring(text, "−", "-")
+    for _ in range(2):
+        text = pc.replace_substring_regex(text, r"^(-?\d+)[ \x{a0}\x{202f}'’](\d{3})", r"\1\2")
+    # A mark groups thousands only if the column shows it: it comes twice in a number, or before the other.
+    for mark, other in (",.", ".,"):
+        grouped = pc.match_substring_regex(text, rf"^-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{other}]\d+)?$")
+        plainly = pc.and_(grouped, pc.match_substring_regex(text, rf"[{mark}].*[.,]"))
+        if pc.any(plainly).as_py():
+            as_decimal = pc.any(pc.and_not(pc.match_substring_regex(text, rf"^-?\d*[{mark}]\d+$"), grouped))
+            text = pc.if_else(
+                plainly if as_decimal.as_py() else grouped, pc.replace_substring(text, mark, ""), text
+            )
+    return _parse(pc.replace_substring(text, ",", "."))
 
 
 def _parse(text: pa.Array) -> Floats:
@@ -234,20 +266,3 @@ def _parse(text: pa.Array) -> Floats:
         parsed = pc.cast(pc.if_else(pc.match_substring_regex(text, _NUMBER), text, None), pa.float64())
     values = parsed.to_numpy(zero_copy_only=False)
     return np.where(np.abs(values) < _LARGEST, values, np.nan)
-
-
-def _ungroup(text: pa.Array, values: Floats) -> Floats:
-    """Among whole hundreds such as 845, "1,224" and "1.224" are thousands, not a little over one."""
-
-    def like(pattern: str) -> Flags:
-        return np.asarray(pc.match_substring_regex(text, pattern).to_numpy(zero_copy_only=False))
-
-    if (values >= 1000).any() or not (values >= 100).any():
-        return values
-    whole = like(r"^\d+$")
-    if not whole.any() or np.median(values[whole]) < 100:
-        return values
-    grouped = like(r"^[1-9]\d{0,2}[.,]\d{3}$")
-    if grouped.any() and (whole | grouped | np.isnan(values)).all() and np.median(values[grouped]) < 100:
-        return np.where(grouped, np.round(values * 1000), values)
-    return values

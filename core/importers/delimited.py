@@ -1,14 +1,16 @@
 """Text files with a separator between cells."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import islice
 from typing import Literal
 
-import charset_normalizer
+import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
@@ -17,35 +19,48 @@ from ..arrays import pieces
 from ..errors import InputError
 from ..settings import Reading
 from . import limits
-from .layout import HEAD, SEPARATORS, Layout, find_layout
+from .layout import SEPARATORS, Layout, find_layout, head_of
 from .table import TEXT, Sheet, Source
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Western European", "gb18030": "Chinese"}
 
 _CONTROL_CHARACTERS = bytes([*range(9), *range(14, 27)])
 _BLOCK = 16 << 20
-_SLAB = 2 << 20  # more than HEAD characters, so that the header is in the first
+_SLAB = 2 << 20
 _SAVE_AGAIN = "Export the data again, as CSV or XLSX."
 
 
 def encoding_of(source: Source, reading: Reading) -> str:
     if reading.encoding:
         return reading.encoding
-    best = charset_normalizer.from_bytes(source.data, cp_isolation=list(ENCODINGS)).best()
-    if best is None:
-        raise _not_text(source)
-    return best.encoding
+    found = chardet.detect(
+        source.data,
+        include_encodings=["ascii", "utf_8_sig", *ENCODINGS],
+        # A lone accent may stand in the last row; without any, there is nothing to look for.
+        max_bytes=1_000 if source.data.isascii() else len(source.data),
+    )
+    name = codecs.lookup(found["encoding"] or "utf_8").name.replace("-", "_")
+    return name if name in ENCODINGS else "utf_8"
 
 
 def decode(source: Source, reading: Reading | None = None) -> str:
-    return _text(source, encoding_of(source, reading or Reading())).read()
+    with _in_its_encoding(source, reading or Reading()) as encoding:
+        return _text(source, encoding).read()
 
 
 def read_delimited(source: Source, reading: Reading) -> Sheet:
+    with _in_its_encoding(source, reading) as encoding:
+        return _read(source, encoding, "".join(SEPARATORS), reading.header)
+
+
+@contextmanager
+def _in_its_encoding(source: Source, reading: Reading) -> Iterator[str]:
     encoding = encoding_of(source, reading)
     try:
-        return _read(source, encoding, "".join(SEPARATORS), reading.header)
+        yield encoding
     except (UnicodeError, LookupError) as error:
+        if not reading.encoding:
+            raise _not_text(source) from error
         problem = f'It cannot be read in the encoding "{encoding}".'
         raise InputError(problem, "Choose another encoding, or save it as UTF-8.", source.name) from error
 
@@ -56,7 +71,7 @@ def read_rows(name: str, rows: Iterable[Iterable[object]], header: bool | None) 
 
 
 def _read(source: Source, encoding: str, separators: str, header: bool | None) -> Sheet:
-    head = _text(source, encoding).read(HEAD)
+    head = head_of(_text(source, encoding))
     _check_is_table(source, head)
     layout = find_layout(head, separators, header)
     if layout is None:

@@ -10,10 +10,11 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from ..settings import Reading
-from . import limits
+from . import free_iat, limits
 from .delimited import decode, read_delimited
 from .layout import distinct_names
 from .names import role_of
+from .nested import trial_records
 from .sources import damaged, ending
 from .table import TEXT, Sheet, Source
 from .workbooks import cell_value, read_workbook
@@ -34,8 +35,10 @@ def read_sheets(source: Source, reading: Reading) -> list[Sheet]:
             return [_parquet(source)]
         case "json":
             return [_json(source, reading)]
-    if source.data.startswith(b'[{"'):  # JATOS calls its JSON .txt
+    if source.data.startswith((b'[{"', b'[[{"')):  # JATOS calls its JSON .txt
         return [_json(source, reading)]
+    if free_iat.is_log(source):
+        return [free_iat.read_log(source, reading)]
     return [read_delimited(source, reading)]
 
 
@@ -99,19 +102,17 @@ def _parquet(source: Source) -> Sheet:
 
 
 def _json(source: Source, reading: Reading) -> Sheet:
-    """Lists of trials as jsPsych saves them: bare or under "trials", and from JATOS several in a row."""
-    trials: list[object] = []
+    """Lists of trials: bare, nested by person or block, and from JATOS several in a row."""
+    records: list[dict[str, object]] = []
     try:
         text, decoder, at = decode(source, reading), json.JSONDecoder(), 0
         while start := _NEXT_VALUE.search(text, at):
             content, at = decoder.raw_decode(text, start.start())
-            inner = content.get("trials", content.get("data")) if isinstance(content, dict) else content
-            trials += inner if isinstance(inner, list) else [content]
+            records += trial_records(content)
     except (ValueError, LookupError, RecursionError) as error:
         place = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise damaged(source.name + place, "JSON file") from error
-    records = [trial for trial in trials if isinstance(trial, dict)]
-    if len(records) < max(2, len(trials)):
+    if len(records) < 2:
         problem = "This JSON file is not a list of trials."
         raise InputError(problem, "Save the data with one entry for each trial, or as CSV.", source.name)
     names = {name for trial in records for name in trial}

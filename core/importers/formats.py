@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from . import classroom, iatgen, inquisit, minno, open_iat, project_implicit, seven_blocks
+from . import classroom, free_iat, iatgen, inquisit, minno, open_iat, project_implicit, seven_blocks
 from .table import Sheet, Table
 
 
@@ -18,6 +18,7 @@ class ExportFormat(Protocol):
 
 FORMATS: tuple[ExportFormat, ...] = (
     classroom,
+    free_iat,
     inquisit,
     project_implicit,
     open_iat,

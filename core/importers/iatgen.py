@@ -1,6 +1,7 @@
 """Qualtrics with iatgen: a cell for each block, such as "24C952,17X1421,END" (stimulus, C or X, ms)."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -64,7 +65,9 @@ def convert(table: Table) -> Table:
         "block": by_question([_block(task, question) for _, task, question in asked]),
         FIRST_CONDITION: by_question([firsts.get(question.compatible_first) for _, _, question in asked]),
     }
-    columns["stimulus"], columns["category"] = _stimuli(tasks, measures, columns, parsed.stimulus)
+    columns["stimulus"], columns["category"] = _stimuli(
+        tasks, measures, columns, parsed.stimulus, np.repeat(respondent, parsed.rows)
+    )
     columns |= {"correct": parsed.correct, "latency": parsed.latency}
     trials = survey.trials(np.repeat(respondent, parsed.rows), columns)
     roles = Columns(
@@ -78,11 +81,10 @@ def convert(table: Table) -> Table:
     )
     damaged = [(respondent[cell], names[place[cell]]) for cell in np.flatnonzero(parsed.damaged)]
     return replace(
-        trials,
+        survey.with_damage(trials, damaged),
         software="Qualtrics with iatgen",
         proposal=proposal(trials.frame, roles, measures, "ms"),
         block_numbers="block number",
-        notes=(*table.notes, *survey.damage_notes(damaged)),
     )
 
 
@@ -157,11 +159,12 @@ def _measure(task: Task, number: int | None) -> Measure:
     )
     name = f"{KIND_NAMES[kind]} {number}" if number else KIND_NAMES[kind]
     singles = tuple(_SINGLE_BLOCKS.values()) if kind == "iat" else ()
-    return Measure(name=name, kind=kind, a=a, b=b, where=name if number else None, single_blocks=singles)
+    measure = Measure(name=name, kind=kind, a=a, b=b, where=name if number else None, single_blocks=singles)
+    return measure.replace(errors_corrected=task.errors_corrected)
 
 
 def _stimuli(
-    tasks: list[Task], measures: list[Measure], columns: dict[str, Column], index: Ints
+    tasks: list[Task], measures: list[Measure], columns: dict[str, Column], index: Ints, respondent: Ints
 ) -> tuple[Column, Column]:
     """Each trial's stimulus and category. The file has only the stimulus's number."""
     size = int(index.max(initial=0)) + 1
@@ -170,16 +173,33 @@ def _stimuli(
     for task, measure in zip(tasks, measures, strict=True):
         own = cells.holds(columns["task"], [measure.name]) & cells.holds(columns["block"], measure.a.test)
         lists = _SCIAT_LISTS if task.is_single_category else _IAT_LISTS
-        reached = np.cumsum(np.bincount(index[own] + 1, minlength=size + 1)[1:])
-        misfit = np.abs(reached[:, None] / max(reached[-1], 1) - np.cumsum(list(lists.values()))[:-1])
-        if misfit.min(axis=0).max() > 0.01:
-            names: list[str | None] = [None] * size
-        else:
-            words = task.categories or tuple(lists)
-            names = [words[at] for at in np.searchsorted(misfit.argmin(axis=0), np.arange(size))]
+        names = _lists(respondent[own], index[own], size, lists, task.categories or tuple(lists))
         categories += names
         stimuli += [f"{name or 'stimulus'} ({number})" for number, name in enumerate(names)]
     codes = index
     if len(tasks) > 1:
         codes = np.where(index < 0, -1, columns["task"].codes.astype(np.int32) * size + index)
     return cells.from_codes(codes, stimuli), cells.from_codes(codes, categories)
+
+
+def _lists(
+    respondent: Ints, index: Ints, size: int, shares: dict[str, float], words: tuple[str, ...]
+) -> list[str | None]:
+    """The list of each stimulus number, where both its ends show.
+
+    A list ends at the number up to which nearly every respondent saw exactly its share of the trials.
+    Without repeats, iatgen draws from both attributes as one list, so that the end between them is hidden.
+    """
+    person = np.unique(respondent, return_inverse=True)[1]
+    seen = np.bincount(person * (size + 1) + index + 1, minlength=(person.max(initial=0) + 1) * (size + 1))
+    reached = seen.reshape(-1, size + 1)[:, 1:].cumsum(axis=1)
+    reached = reached[reached[:, -1] == max(reached[:, -1].max(), 1)]
+    ends: list[int | None] = [-1]
+    for share in np.cumsum(list(shares.values()))[:-1]:
+        exact = (np.abs(reached - share * reached[:, -1:]) < 0.5).sum(axis=0)
+        ends.append(int(exact.argmax()) if exact.max() > 0.9 * len(reached) else None)
+    names: list[str | None] = [None] * size
+    for word, (low, high) in zip(words, pairwise([*ends, size - 1]), strict=False):
+        if low is not None and high is not None:
+            names[low + 1 : high + 1] = [word] * (high - low)
+    return names

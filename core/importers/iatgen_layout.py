@@ -35,6 +35,7 @@ class Question:
 class Task:
     questions: tuple[Question, ...]
     categories: tuple[str, ...]  # positive, negative, target A, target B; empty without the question text
+    errors_corrected: bool | None  # None where the question text does not say
 
     @property
     def is_single_category(self) -> bool:
@@ -61,7 +62,13 @@ def find_tasks(table: Table) -> list[Task]:
     groups = [group for group in groups if any(_filled(table, each.column).any() for each in group)]
     groups += [_by_position(table, sets) for sets in _tasks_of(table, _sets_of(table, unnamed))]
     groups.sort(key=lambda group: list(table.frame.columns).index(group[0].column))
-    return [Task(tuple(group), _categories(table, group)) for group in groups]
+    return [Task(tuple(group), _categories(table, group), _corrected(table, group)) for group in groups]
+
+
+def _corrected(table: Table, questions: list[Question]) -> bool | None:
+    """iatgen writes this sentence only if errors must be corrected. A translated survey lacks it anyway."""
+    texts = (" ".join(table.questions.get(each.column, "").lower().split()) for each in questions)
+    return any("correct errors by hitting the other key" in text for text in texts) or None
 
 
 def _may_be_unused(name: str, texts: list[str]) -> bool:

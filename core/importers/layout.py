@@ -4,12 +4,15 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import TextIO
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 
-HEAD = 120_000  # characters; the csv module refuses a longer cell
+_HEAD = 120_000  # characters
+_WIDEST_HEAD = 2_000_000  # less than a slab, so that the header is in the first
 
 Rows = list[tuple[list[str], int]]
 
@@ -28,8 +31,14 @@ class Layout:
     needed: int  # cells that a row must have: some programs add empty ones after the last name
 
 
+def head_of(text: TextIO) -> str:
+    """Enough of a file's start to show its layout: a header of thousands of names, and rows below it."""
+    head = text.read(_HEAD)
+    return head if head.count("\n") + head.count("\r") >= 8 else head + text.read(_WIDEST_HEAD - _HEAD)
+
+
 def find_layout(head: str, separators: str, header: bool | None) -> Layout | None:
-    """The layout that the first HEAD characters of a file show; None if they are blank."""
+    """The layout that the head of a file shows; None if it is blank."""
     separator, rows = _best_cut(head, separators)
     filled = [len(cells) - list(map(str.strip, cells)).count("") for cells, _ in rows]
     if not any(filled):
@@ -76,8 +85,10 @@ def distinct_names(names: list[str], width: int) -> list[str]:
 def _sample(head: str, separator: str) -> Rows:
     """The first rows, each with the number of the line it ends on."""
     reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
-    rows = [(cells, reader.line_num) for cells in islice(reader, _SAMPLE_ROWS)]
-    last_is_cut = len(head) == HEAD and 1 < len(rows) < _SAMPLE_ROWS
+    rows: Rows = []
+    with suppress(csv.Error):  # a cell too long for it: under the wrong separator, a whole line is one
+        rows.extend((cells, reader.line_num) for cells in islice(reader, _SAMPLE_ROWS))
+    last_is_cut = len(head) in (_HEAD, _WIDEST_HEAD) and 1 < len(rows) < _SAMPLE_ROWS
     return rows[:-1] if last_is_cut else rows
 
 

@@ -22,6 +22,17 @@ from .table import FILE, TEXT, Sheet, Table
 
 _NEEDED = ("block", "trial", "cond", "err", "rt")
 _LOG = r"^\W*block\W+trial\W[^\n]*\bcond\b[^\n]*\berr\W+rt\b"
+# Saved through DataPipe, the same facts have Minno's inner names.
+_DATA_PIPE = {
+    "block": "data.block",
+    "trial": "trial_id",
+    "cond": "data.condition",
+    "err": "data.score",
+    "rt": "latency",
+    "cat": "stimuli",
+    "stim": "media",
+}
+_DATA_PIPE_NEEDED = [_DATA_PIPE[name] for name in _NEEDED]
 _CLOSING_TRIAL = "999"
 _QUESTION, _SCORE = "question", "minno d"
 
@@ -34,7 +45,8 @@ _TOOL_NOTE = (
 
 
 def recognises(sheet: Sheet) -> bool:
-    return _is_log(Header(sheet.cells.column_names)) or has_cells_like(sheet, _LOG)
+    header = Header(sheet.cells.column_names)
+    return _is_log(header) or header.has(*_DATA_PIPE_NEEDED) or has_cells_like(sheet, _LOG)
 
 
 def _is_log(header: Header) -> bool:
@@ -43,7 +55,7 @@ def _is_log(header: Header) -> bool:
 
 def convert(table: Table) -> Table:
     frame = table.frame
-    if _is_log(Header(frame.columns)):
+    if _is_log(table.header) or table.header.has(*_DATA_PIPE_NEEDED):
         participant = next(iter(named_like("participant", list(frame.columns))), FILE)
         run = cells.groups(cells.column(frame, participant), cells.column(frame, FILE))
         return _with_proposal(replace(table, software="MinnoJS"), participant, run, session=(FILE,))
@@ -55,6 +67,8 @@ def convert(table: Table) -> Table:
 
 def _with_proposal(table: Table, participant: str, run: Ints, session: tuple[str, ...]) -> Table:
     frame, header = table.frame, Header(table.frame.columns)
+    if not header.has(*_NEEDED):
+        header.columns |= {name: header[own] for name, own in _DATA_PIPE.items() if header.has(own)}
     block, trial, cond = (cells.column(frame, header[name]) for name in _NEEDED[:3])
     closing = cells.holds(trial, [_CLOSING_TRIAL])
     several = _QUESTION in frame and not session and len(cells.counts(cells.column(frame, _QUESTION))) > 1
@@ -84,7 +98,11 @@ def _with_proposal(table: Table, participant: str, run: Ints, session: tuple[str
         block_number=header["block"],
         tool_score=_SCORE if _SCORE in added else None,
     )
-    mapping = proposal(frame, roles, paired.measures, "ms", marks_errors=True)
+    # Minno's ST-IAT script has errors corrected, and adds no penalty itself.
+    measures = [
+        each.replace(errors_corrected=True) if each.kind == "sciat" else each for each in paired.measures
+    ]
+    mapping = proposal(frame, roles, measures, "ms", marks_errors=True)
     return replace(
         table,
         frame=with_columns(frame, added),
@@ -120,7 +138,7 @@ def _unpacked(survey: Survey, names: list[str]) -> tuple[Table, Ints]:
         run // len(names), columns | {_QUESTION: cells.from_codes(run % len(names), names)}
     )
     damaged = [(at // len(names), names[at % len(names)]) for at in unread if isinstance(texts[at], str)]
-    return replace(trials, notes=(*trials.notes, *survey.damage_notes(damaged))), run
+    return survey.with_damage(trials, damaged), run
 
 
 def _tidied(log: str) -> str:

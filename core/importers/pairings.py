@@ -5,6 +5,7 @@ The sides swap between participants, so a pairing is compared as a set of sets.
 
 import re
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,14 @@ BLOCK = "pairing and phase"
 _MOST_PAIRINGS = 2_000
 _UNPLEASANT = re.compile(r"bad|neg|unpleasant")
 _NOT_FOCAL = "(unnamed)"
+_MOST_FOCAL = 20
+# Project Implicit's Race IAT, and the scripts made from it, show each person one of two sets of labels.
+_SAME_CATEGORY = {
+    "african americans": "black people",
+    "african american": "black people",
+    "european americans": "white people",
+    "european american": "white people",
+}
 
 
 @dataclass(frozen=True)
@@ -56,18 +65,23 @@ def by_pairing(
 
     labels = np.array([*names, None], dtype=object)[pairing.codes[first_row]]
     side = np.full(len(first_row), -1)
-    measures, unordered = [], False
+    measures: list[Measure] = []
+    notes, unordered, wordings = [], False, _Wordings(sides, pairing, run)
     for _, own in blocks.groupby("task"):
         where = None if task is None else str(task.categories[int(own["task"].iloc[0])])
         present = own["pairing"].unique().tolist()
         singles = [names[each] for each in present if _is_single(sides[each])]
-        for pair in _opposites({each: sides[each] for each in present}):
-            stated = own.groupby("pairing")["compatible"].mean()
+        stated = own.groupby("pairing")["compatible"].mean()
+        found: list[tuple[list[int], Measure]] = []
+        for pair in _opposites({each: sides[each] for each in present}, names):
             unordered |= stated[pair[0]] == stated[pair[1]]
             pair.sort(key=lambda each: (-stated[each], _precedence(sides[each])))
             turns = own[own["pairing"].isin(pair)].groupby(["run", "pairing"]).size()
             kind = _kind(sides[pair[0]])
             in_phases = kind == "iat" and turns.quantile(0.75, interpolation="higher") == 2
+            twin = next((at for at, (first, _) in enumerate(found) if wordings.aligned(first, pair)), None)
+            if twin is not None:
+                pair = wordings.aligned(found[twin][0], pair)
             conditions = []
             for letter, each in enumerate(pair):
                 rows, name = own[own["pairing"] == each], names[each]
@@ -78,14 +92,20 @@ def by_pairing(
             a, b = conditions
             warm_up = 4 if any(_NOT_FOCAL in part for part in sides[pair[0]]) else 0
             measure = Measure(name=where or KIND_NAMES[kind], kind=kind, a=a, b=b, where=where)
-            measures.append(measure.replace(single_blocks=singles, warm_up_trials=warm_up))
+            measure = measure.replace(single_blocks=singles, warm_up_trials=warm_up)
+            if twin is None:
+                found.append((pair, measure))
+            else:
+                found[twin] = found[twin][0], found[twin][1].joined(measure)
+                notes.append(f'"{names[found[twin][0][0]]}" and "{a.name}" are one pairing in two wordings.')
+        measures += [measure for _, measure in found]
 
     note = "The file does not say which pairing is the compatible one, so check that A is the one you mean."
     columns = {
         BLOCK: cells.from_codes(block, labels.tolist()),
         FIRST_CONDITION: first_condition(run, side[block] == 0, side[block] == 1),
     }
-    return Paired(columns, _named_apart(measures), (note,) if unordered else ())
+    return Paired(columns, _named_apart(measures), (*notes, note) if unordered else tuple(notes))
 
 
 def _respelt(pairing: Column) -> tuple[Column, list[Sides]]:
@@ -107,20 +127,47 @@ def _is_single(sides: Sides) -> bool:
     return len(sides) == 2 and all(len(side) == 1 for side in sides)
 
 
-def _opposites(pairings: dict[int, Sides]) -> list[list[int]]:
+def _opposites(pairings: dict[int, Sides], names: list[str]) -> list[list[int]]:
     """Two pairings are one measure when they, and no others, sort the same categories.
 
-    A Brief IAT names only its focal category and attribute; its two pairings share one of them.
+    A Brief IAT names only its focal category and, last, its attribute. Each two categories that meet the
+    same attribute are a measure, or else each two attributes that meet the same category.
     """
     families: dict[frozenset[str], list[int]] = {}
+    brief: dict[int, list[str]] = {}
     for code, sides in pairings.items():
         words = [word for side in sides for word in side]
         if len(words) > len(sides) and not any(word.endswith("_practice") for word in words):
-            for family in [words] if len(sides) > 1 else [[word] for word in words]:
-                families.setdefault(frozenset(family), []).append(code)
-    pairs = [pair for pair in families.values() if len(pair) == 2]
-    used = [code for pair in pairs for code in pair]
-    return pairs if len(set(used)) == len(used) else []
+            if len(sides) > 1:
+                families.setdefault(frozenset(words), []).append(code)
+            else:
+                brief[code] = cells.fold(names[code]).split("/")
+    rivals = list(combinations(sorted(brief, key=brief.__getitem__)[:_MOST_FOCAL], 2))
+    by_attribute, by_any = (
+        [[one, other] for one, other in rivals if set(brief[one][part]) & set(brief[other][part])]
+        for part in (slice(-1, None), slice(None))
+    )
+    return [pair for pair in families.values() if len(pair) == 2] + (by_attribute or by_any)
+
+
+@dataclass(frozen=True)
+class _Wordings:
+    """Finds one task under two sets of labels, each shown to other people."""
+
+    sides: list[Sides]
+    pairing: Column
+    run: Ints
+
+    def aligned(self, first: list[int], second: list[int]) -> list[int]:
+        """The second two pairings in the order of the first, if they are those reworded; else nothing."""
+        here, there = (np.isin(self.pairing.codes, pair) for pair in (first, second))
+        if np.isin(self.run[there], self.run[here]).any():
+            return []
+        meant = [[self._meaning(code) for code in pair] for pair in (first, second)]
+        return next((second[::step] for step in (1, -1) if meant[1][::step] == meant[0]), [])
+
+    def _meaning(self, code: int) -> set[frozenset[str]]:
+        return {frozenset(_SAME_CATEGORY.get(word, word) for word in side) for side in self.sides[code]}
 
 
 def _kind(sides: Sides) -> Kind:
@@ -137,7 +184,11 @@ def _precedence(sides: Sides) -> tuple[bool, Sides]:
 
 def _named_apart(measures: list[Measure]) -> list[Measure]:
     names = [measure.name for measure in measures]
+
+    def title(measure: Measure) -> str:
+        return f"{measure.a.name} vs {measure.b.name}" if measure.kind == "biat" else measure.a.name
+
     return [
-        each.replace(name=f"{each.name}: {each.a.name}") if names.count(each.name) > 1 else each
+        each.replace(name=f"{each.name}: {title(each)}") if names.count(each.name) > 1 else each
         for each in measures
     ]

@@ -13,14 +13,28 @@ from ..arrays import Ints
 from ..text import some_of
 from . import cells
 from .layout import distinct_names
-from .names import Header, named_like, plain
+from .names import Header, mentions, named_like, plain
 from .proposals import file_stem, with_columns
 from .table import FILE, Sheet, Table
 
 _TOP_ROWS = 6
 _SAMPLED_CELLS = 30
+_FEW, _MOST_CARRIED = 4, 30
 _IMPORT_ID = re.compile(r"\{\W*ImportId", re.IGNORECASE)
 _LEGACY_NAME = re.compile(r"V([1-9]|10)", re.IGNORECASE)
+_PREVIEWS = {
+    "Status": (
+        "Survey Preview",
+        "Survey Test",
+        "Survey Preview Spam",
+        "Offline Survey Preview",
+        "1",
+        "2",
+        "9",
+        "17",
+    ),
+    "DistributionChannel": ("preview", "test"),
+}
 _OWN_COLUMNS = re.compile(r"response.?id|start.?date|v1|.*[rl][pn][1-7]", re.IGNORECASE)
 
 
@@ -53,6 +67,26 @@ def _is_question_text(row: list[str]) -> bool:
     return any(plain(cell) in ("responseid", "startdate") or "Loading all the" in cell for cell in row)
 
 
+def with_previews(table: Table) -> Table:
+    """With the researcher's previews and Qualtrics' test responses known, unless there is nothing else."""
+    ids = table.header.find("ResponseId")
+    if not (ids and (table.questions or table.header.has("DistributionChannel"))):
+        return table
+    preview = np.zeros(len(table.frame), dtype=bool)
+    for name, values in _PREVIEWS.items():
+        if found := table.header.find(name):
+            preview |= cells.holds(table.columns[found], values)
+    if not preview.any():
+        return table
+    if preview.all():
+        return replace(
+            table, notes=(*table.notes, "Every response is a survey preview or test, and is scored.")
+        )
+    previews = tuple(cells.present(table.columns[ids], preview))
+    note = f"{len(previews):,} survey preview(s) or test response(s) are not participants, and get no score."
+    return replace(table, previews=previews, notes=(*table.notes, note))
+
+
 def has_cells_like(sheet: Sheet, pattern: str) -> bool:
     """Whether one of the first distinct cells of some column begins in this way."""
     firsts = [
@@ -83,18 +117,31 @@ class Survey:
             by_row = cells.from_codes(np.arange(len(places)), places)
             self.frame[self.id_name] = by_row if ids is None else cells.first_filled([ids, by_row])
 
-    def trials(self, respondent: Ints, columns: dict[str, cells.Column]) -> Table:
-        """A table of trials, each from the survey row at its position in `respondent`."""
-        ids, files = (cells.column(self.frame, name) for name in (self.id_name, FILE))
+    def trials(self, respondent: Ints, columns: dict[str, cells.Column], describe: bool = False) -> Table:
+        """A table of trials, each from the survey row at its position in `respondent`.
+
+        With `describe`, they carry the row's other short answers too, one of which may be the block order.
+        """
+        names = [self.id_name, FILE]
+        if describe:
+            few = (
+                name
+                for name in map(str, self.frame)
+                if 1 < len(cells.column(self.frame, name).categories) <= _FEW
+            )
+            names += sorted(few, key=lambda name: not mentions("order", name))[:_MOST_CARRIED]
         frame = pd.DataFrame(
-            {self.id_name: ids[respondent], FILE: files[respondent]},
+            {name: cells.column(self.frame, name)[respondent] for name in names},
             index=pd.Index(self.frame.index.to_numpy(np.int32)[respondent], copy=False),
             copy=False,
         )
         return replace(self.table, frame=with_columns(frame, columns), side=(self.frame, *self.table.side))
 
-    def damage_notes(self, damaged: list[tuple[int, str]]) -> tuple[str, ...]:
-        """A note on the cells, each given by its row's position and its column, that could not be read."""
-        places = [f"{self.frame[self.id_name].iloc[row]}, {name}" for row, name in damaged[:6]]
+    def with_damage(self, trials: Table, damaged: list[tuple[int, str]]) -> Table:
+        """With an account of the unreadable cells, each given by its row's position and its column."""
+        if not damaged:
+            return trials
+        ids = cells.column(self.frame, self.id_name)[[row for row, _ in damaged]].tolist()
+        places = [f"{who}, {name}" for who, (_, name) in zip(ids[:6], damaged, strict=False)]
         note = f"{len(damaged):,} cut-off or damaged cell(s) gave no trials ({some_of(places)})."
-        return (note,) if damaged else ()
+        return replace(trials, notes=(*trials.notes, note), damaged=tuple(map(str, ids)))

@@ -11,11 +11,13 @@ from ..text import some_of
 from .cells import counts, from_arrow
 from .filetypes import from_frame, read_sheets
 from .formats import FORMATS, ExportFormat
-from .names import named_like
+from .names import mentions, named_like, plain
 from .opening import Opened, open_sources
-from .qualtrics import without_extra_headers
+from .packed import from_cells, may_hold_trials
+from .qualtrics import with_previews, without_extra_headers
 from .stack import stack, without_margins
 from .table import FILE, FileAccount, Sheet, Source, Table
+from .wide import from_columns, has_trial_columns, with_loops
 
 TRIALS, VARIABLES = "trials", "participant variables"
 _USED = (TRIALS, VARIABLES)
@@ -79,7 +81,17 @@ def assemble(opened: Opened, progress: Progress) -> Table:
     questions = {name: text for sheet in sheets for name, text in sheet.questions.items()}
     table = Table(frame, side, tuple(files), opened.checksums, tuple(notes), questions=questions)
     progress(0.9, "Finding the trials")
-    return known.convert(table) if known else table
+    table = with_previews(table)
+    if known:
+        return known.convert(table)
+    return from_cells(table) if _is_packed(with_trials[0]) else with_loops(from_columns(table))
+
+
+def _is_packed(sheet: Sheet) -> bool:
+    """Trials have many rows for each person, so that lists in their cells are something else."""
+    ids = named_like("participant", sheet.cells.column_names)
+    few_rows = _has_few_rows_each(sheet) if ids else not named_like("latency", sheet.cells.column_names)
+    return (few_rows or len(sheet.cells) < _FEWEST_TRIALS) and may_hold_trials(sheet)
 
 
 def _uses(alike: dict[Names, list[Sheet]]) -> tuple[ExportFormat | None, dict[Names, str]]:
@@ -105,7 +117,11 @@ def _uses(alike: dict[Names, list[Sheet]]) -> tuple[ExportFormat | None, dict[Na
         for header in alike.keys() - people
         if any(named_like(role, list(header)) for role in ("latency", "correct", "error"))
     }
-    trials = {header for header in alike if formats[header]} or timed or alike.keys() - people
+    trials = {header for header in alike if formats[header]} or timed
+    trials = trials or {
+        header for header, sheets in alike.items() if has_trial_columns(list(header)) or _is_packed(sheets[0])
+    }
+    trials = trials or alike.keys() - people
 
     def use(header: Names) -> str:
         if header in trials:
@@ -121,7 +137,15 @@ def _describes_people(sheet: Sheet) -> bool:
     names = sheet.cells.column_names
     if all(named_like(role, names) for role in ("latency", "block")):
         return False
+    return _has_few_rows_each(sheet)
+
+
+def _has_few_rows_each(sheet: Sheet) -> bool:
+    names = sheet.cells.column_names
     ids = named_like("participant", names)
+    if ids and plain(ids[0]) == "id" and any(mentions("block", name) for name in names):
+        # A database numbers its rows "id", and the participant then has a name that we do not know.
+        ids = ids * (len(sheet.cells) < 100 or not any(mentions("latency", name) for name in names))
     people = len(counts(from_arrow(sheet.cells[ids[0]]))) if ids else 0
     return len(sheet.cells) < _FEWEST_TRIALS * people
 
@@ -129,7 +153,7 @@ def _describes_people(sheet: Sheet) -> bool:
 def _only_summaries(sheet: Sheet) -> InputError:
     if sheet.questions:
         return InputError(
-            "This Qualtrics export has no cells with trials from iatgen or MinnoJS.",
+            "This Qualtrics export has no cells with trials.",
             "Export it again with the IAT's questions, or give it along with the file that has the trials.",
             sheet.name,
         )

@@ -39,6 +39,16 @@ def convert(table: Table) -> Table:
         added["first latency"] = cells.first_filled(
             [cells.column(frame, name) for name in (wrong_key, latency)]
         )
+        # Some PsychoPy versions mark no key as correct. The time of a wrong key still shows the error.
+        flags = cells.column(frame, error)
+        unmarked = (cells.numbers(cells.column(frame, wrong_key)) > 0) & (cells.numbers(flags) == 0)
+        if unmarked.any():
+            codes = np.where(unmarked, len(flags.categories), flags.codes)
+            frame = frame.assign(**{error: cells.from_codes(codes, [*flags.categories, "1"])})
+            note = (
+                f'{unmarked.sum():,} trial(s) count as errors because "{wrong_key}" has a wrong key\'s time.'
+            )
+            table = replace(table, notes=(*table.notes, note))
 
     names = ["compatible", "incompatible"]
     if header.has("trial_type"):

@@ -1,6 +1,7 @@
 """Many sheets, one frame."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,12 +9,14 @@ import pyarrow as pa
 
 from ..arrays import Flags
 from . import limits
-from .cells import column, from_arrow, from_codes, holds, matches, without_unused
+from .cells import column, from_arrow, from_codes, holds, marked, matches, without_unused
+from .layout import distinct_names
 from .names import plain, role_of
 from .table import FILE, Sheet
 
 _UNIT = r"^(\W*|[(\[].*[)\]]|units?|ms|msec|s|sec|(milli)?seconds|years|n|kg|m)$"
 _TOTAL = r"^(grand )?(totals?|totale|sum|summe|gesamt|average):?$"
+_TELLING_COLUMNS, _MOST_LABELS = 6, 300  # where to look for a header among the rows
 _INTERCHANGEABLE = ("participant", "block", "latency", "correct", "error", "stimulus", "category")
 
 
@@ -30,6 +33,10 @@ def stack(sheets: Sequence[Sheet]) -> tuple[pd.DataFrame, list[str]]:
         pd.RangeIndex(sheet.first_row, sheet.first_row + n) for sheet, n in zip(sheets, lengths, strict=True)
     ]
     frame = pd.DataFrame(columns, index=rows[0].append(rows[1:]), copy=False)
+
+    if parts := _at_other_headers(sheets, frame):
+        frame, notes = stack(parts)
+        return frame, [*notes, f"{len(parts) - len(sheets):,} further header(s) name the columns below them."]
 
     empty, header = np.ones(len(frame), dtype=bool), np.ones(len(frame), dtype=bool)
     for name in columns:
@@ -48,6 +55,46 @@ def stack(sheets: Sequence[Sheet]) -> tuple[pd.DataFrame, list[str]]:
     if (empty | header).any() or any(sheet.questions for sheet in sheets):
         return _rows_of(frame, ~(empty | header)), notes
     return frame, notes
+
+
+def _at_other_headers(sheets: Sequence[Sheet], frame: pd.DataFrame) -> list[Sheet]:
+    """The sheets, cut where pasted rows begin with a header of their own; none if no sheet is so."""
+    known = {plain(name) for name in frame.columns}
+
+    def is_name(text: str) -> bool:
+        return plain(text) in known or role_of(text) is not None
+
+    named = np.zeros(len(frame), dtype=bool)
+    for cells in (column(frame, name) for name in frame.columns[:_TELLING_COLUMNS]):
+        if len(cells.categories) <= _MOST_LABELS:
+            names = np.array([is_name(label) for label in cells.categories.tolist()], dtype=bool)
+            if names.any() and (found := marked(cells, names)).sum() < 0.05 * len(cells):
+                named |= found
+    if not named.any():
+        return []
+    parts, start = [], 0
+    for sheet in sheets:
+        rest, taken = sheet, 0
+        for at in np.flatnonzero(named[start : start + len(sheet.cells)]).tolist():
+            texts = [(cell or "").strip() for cell in rest.cells.slice(at - taken, 1).to_pylist()[0].values()]
+            header = [plain(name) for name in rest.cells.column_names]
+            other = any(text and plain(text) != name for text, name in zip(texts, header, strict=True))
+            if other and sum(map(is_name, filter(None, texts))) >= max(3, 0.6 * sum(map(bool, texts))):
+                parts.append(replace(rest, cells=rest.cells.slice(0, at - taken)))
+                below = rest.cells.slice(at - taken + 1).rename_columns(distinct_names(texts, len(texts)))
+                rest, taken = replace(rest, cells=below, first_row=sheet.first_row + at + 1), at + 1
+        parts.append(rest)
+        start += len(sheet.cells)
+    if len(parts) == len(sheets):
+        return []
+    # Encoded afresh, since a slice keeps the labels of the whole.
+    return [replace(part, cells=_encoded(part.cells)) for part in parts]
+
+
+def _encoded(cells: pa.Table) -> pa.Table:
+    return pa.table(
+        [each.cast(pa.string()).dictionary_encode() for each in cells.columns], cells.column_names
+    )
 
 
 def without_margins(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:

@@ -19,15 +19,16 @@ from ..progress import Progress, silent
 from ..scoring.algorithms import find_algorithm
 from ..settings import (
     Mapping,
+    Order,
     Reading,
     Scoring,
     Settings,
 )
 from ..study import Study
 from .options import Options
-from .proposing import propose
+from .proposing import answered, check_options, propose
 
-__all__ = ["Options", "load", "propose"]
+__all__ = ["Options", "answered", "load", "propose"]
 
 Path = str | PathLike[str]
 
@@ -60,8 +61,11 @@ def load(
         base = base.replace(reading=base.reading.replace(encoding=chosen.encoding))
     table = _table(data, base.reading, progress)
     mapping = propose(table, chosen, base.mapping if base.mapping.measures else None)
+    check_options(table, mapping, chosen)
     study = build_study(table, base.replace(mapping=mapping, scoring=_scoring(base.scoring, mapping, chosen)))
-    if chosen.blocks and not chosen.swap and is_positional(mapping.measures[0]):
+    first = mapping.measures[0]
+    assumed = first.order == Order(swapped="nobody") and is_positional(first, mapping.columns.block)
+    if chosen.blocks and not chosen.swap and assumed:
         note = (
             "The blocks are only numbered, and each is taken to have had the same pairing for everyone. "
             "If the order was counterbalanced, say for whom with --swap."

@@ -1,9 +1,10 @@
 """The options that the API and the command line share."""
 
+import csv
 from collections.abc import Iterable, Sequence
 from collections.abc import Mapping as Dict
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import pandas as pd
 
@@ -14,15 +15,18 @@ from ..settings import (
     Columns,
     Kind,
 )
+from ..settings.mapping import Doubt
 
 Pairs = Dict[str, str | Sequence[str]] | Iterable[tuple[str, str]]
-ROLES = ("correct", "error", *(role for role in Columns.model_fields if role != "accuracy"))
+ROLES = ("correct", "error", "phase", *(role for role in Columns.model_fields if role != "accuracy"))
+DOUBTS: tuple[Doubt, ...] = get_args(Doubt)
 CHOICES = {
     "measure": tuple(KIND_NAMES),
-    "unit": ("ms", "s"),
+    "unit": ("ms", "s", "mixed"),
     "attempts": ("cumulative", "added"),
     "runs": ("separate", "first", "last", "pool"),
     "first_rows": ("drop", "keep"),
+    "fill": ("down", "up"),
 }
 
 
@@ -37,11 +41,15 @@ class Options:
     drop: Pairs = ()
     keep: Pairs = ()
     codes: Pairs = ()
-    unit: Literal["ms", "s"] | None = None
+    unit: Literal["ms", "s", "mixed"] | None = None
     swap: str | None = None
     attempts: Literal["cumulative", "added"] | None = None
     runs: Literal["separate", "first", "last", "pool"] | None = None
     first_rows: Literal["drop", "keep"] | None = None
+    fill: Literal["down", "up"] | None = None
+    block_lengths: Sequence[int] | str | None = None
+    ignore: Sequence[str] = ()
+    confirm: Sequence[Doubt] = ()
     encoding: str | None = None
     max_error_rate: float | None = None
     keep_fast: bool = False
@@ -53,8 +61,26 @@ class Options:
                     f'The option {name} cannot be "{given}".', f"Choose from: {', '.join(choices)}."
                 )
         if self.blocks is not None:
-            labels = self.blocks.split(",") if isinstance(self.blocks, str) else self.blocks
+            labels = split_list(self.blocks) if isinstance(self.blocks, str) else self.blocks
             object.__setattr__(self, "blocks", tuple(as_text(label).strip() for label in labels))
+        for name in ("ignore", "confirm"):
+            if isinstance(given := getattr(self, name), str):
+                object.__setattr__(self, name, (given,))
+        if unknown := set(self.confirm) - set(DOUBTS):
+            raise InputError(f'"{min(unknown)}" cannot be confirmed.', f"Choose from: {', '.join(DOUBTS)}.")
+
+    @property
+    def lengths(self) -> tuple[int, ...]:
+        given = split_list(self.block_lengths) if isinstance(self.block_lengths, str) else self.block_lengths
+        texts = [as_text(each).strip() for each in (() if given is None else given)]
+        if not all(text.isdecimal() and 0 < int(text[:9]) < 100_000 for text in texts):
+            raise InputError("Block lengths are whole numbers of trials.", "Write them as 20,40,20,40.")
+        return tuple(map(int, texts))
+
+
+def split_list(text: str) -> list[str]:
+    """At its commas, but for those inside quotation marks."""
+    return next(csv.reader([" ".join(text.splitlines())[:100_000]], skipinitialspace=True), [])
 
 
 def as_text(value: object) -> str:

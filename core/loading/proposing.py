@@ -5,26 +5,26 @@ from typing import Any
 
 from ..errors import InputError
 from ..importers import cells
-from ..importers.names import named_like
-from ..importers.proposals import column_holding, proposal_for
+from ..importers.proposals import proposal_for
 from ..importers.table import Table
-from ..mapping import TableRows, complete
-from ..mapping.guess import guess_coding, guess_columns, guess_measures, with_coding, with_response_window
+from ..mapping import Answer, Question, TableRows
+from ..mapping.columns import POSITION, find_column
+from ..mapping.doubts.accuracy import OTHERS
+from ..mapping.doubts.people import ALTERNATIVES
+from ..mapping.doubts.trial_rows import unmatched
+from ..mapping.guesses import complete
+from ..mapping.guesses.blocks import column_with, guess_block_column, guess_measures, with_kinds
+from ..mapping.guesses.pairings import Keyed, oriented, with_keys
+from ..mapping.guesses.phases import with_phases, with_time_points
+from ..mapping.guesses.roles import guess_columns, guess_runs
+from ..mapping.guesses.values import guess_coding, with_coding, with_response_window
 from ..mapping.labels import measure_from_blocks
-from ..mapping.order import contrary_pairing, is_positional
-from ..mapping.phases import with_phases
-from ..mapping.rows import find_column
+from ..mapping.order import is_positional
+from ..mapping.questions import answer
 from ..mapping.splitting import split_measures
 from ..scoring.algorithms import find_algorithm
-from ..settings import (
-    KIND_NAMES,
-    Condition,
-    Mapping,
-    Measure,
-    Order,
-    Rows,
-)
-from .options import ROLES, Options, pairs_of
+from ..settings import KIND_NAMES, Columns, Condition, Mapping, Measure, Order, Rows
+from .options import ROLES, Options, pairs_of, split_list
 
 _CODES = {"correct": "correct_values", "error": "error_values", "none": "no_response_values"}
 
@@ -33,32 +33,127 @@ def propose(table: Table, options: Options | None = None, saved: Mapping | None 
     """A mapping for this table: the options, then the saved or recognised mapping, then guesses."""
     options = options or Options()
     start = saved or proposal_for(table, options.blocks) or Mapping()
-    mapping = _with_columns(table, start, options, guess=saved is None and table.proposal is None)
-    if saved and not mapping.measures:
-        mapping = mapping.replace(measures=saved.measures)  # the block column only has another name
-    rules = {
-        name: tuple(Rows(column=c, value=v) for c, v in pairs_of(getattr(options, name)))
-        for name in ("drop", "keep")
-    }
-    mapping = mapping.replace(
-        drop=[rule for rule in dict.fromkeys(mapping.drop + rules["drop"]) if rule not in rules["keep"]],
-        keep=mapping.keep + rules["keep"],
-        unit=options.unit or mapping.unit,
+    roles = dict(pairs_of(options.columns))
+    given = _named_columns(table, options)
+    mapping = _with_columns(table, _with_choices(table, start, options), given, options)
+    fresh = not (saved and mapping.measures)
+    if table.proposal is None and fresh:
+        mapping = _with_guessed_columns(table, mapping, Columns(**given), options.blocks)
+    if not (mapping.columns.participant and mapping.columns.block):
+        return _with_codes(table, mapping, options) if mapping.columns.participant else mapping
+    if options.blocks:
+        mapping = _with_blocks(table, mapping, options.blocks, not fresh)
+    mapping = complete(table, _with_codes(table, mapping, options))
+    own = table.proposal is None or not table.proposal.measures
+    mapping = _with_kind(mapping, options, fresh and own)
+    fresh = fresh or bool(options.blocks)
+    if own and fresh:
+        mapping = with_time_points(table, mapping)
+    if "phase" in roles or (own and (fresh or "measure" in roles or "participant" in roles)):
+        mapping = with_phases(
+            table, mapping, find_column(table, roles["phase"]) if "phase" in roles else None
+        )
+    return _with_pairings(table, mapping, options, fresh, own)
+
+
+def answered(table: Table, mapping: Mapping, chosen: Answer) -> Mapping:
+    """The mapping after this answer to a question about it."""
+    return propose(table, Options(**chosen.options), mapping)
+
+
+def check_options(table: Table, mapping: Mapping, options: Options) -> None:
+    """An option is given for a reason, so one that matches nothing is a mistake."""
+    rows = TableRows(table, mapping)
+    for option in ("drop", "keep"):
+        for column, value in pairs_of(getattr(options, option)):
+            for question in unmatched(rows, Rows(column=column, value=value), option, strictly=True):
+                raise question
+    for value, _ in pairs_of(options.codes) if mapping.columns.accuracy else ():
+        if (
+            value not in (OTHERS, "0", "1")
+            and "options" not in mapping.confirmed
+            and not cells.holds(rows.accuracy, [value]).any()
+        ):
+            raise Question(
+                f'No row has "{value}" in the column "{mapping.columns.accuracy}", so its code does nothing.',
+                [answer("These data have no such rows", confirm=["options"])],
+                table.name,
+                f"The values there are: {', '.join(rows.accuracy.categories[:10])}.",
+            )
+
+
+def _named_columns(table: Table, options: Options) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for role, name in pairs_of(options.columns):
+        if role not in ROLES:
+            raise InputError(f'There is no column role "{role}".', f"The roles are: {', '.join(ROLES)}.")
+        found = find_column(table, name)
+        if role in ("participant", "block", "session"):
+            named[role] = tuple(dict.fromkeys((*named.get(role, ()), found)))
+        elif role != "phase":
+            named["accuracy" if role in ("correct", "error") else role] = found
+    return named | ({"block": (POSITION,)} if options.lengths else {})
+
+
+def _with_choices(table: Table, mapping: Mapping, options: Options) -> Mapping:
+    drop, keep = (
+        tuple(Rows(column=c, value=v) for c, v in pairs_of(rules)) for rules in (options.drop, options.keep)
+    )
+    # Whoever names a column as the measure says that the same people stand under its values.
+    ignored = [*options.ignore, *(name for role, name in pairs_of(options.columns) if role == "measure")]
+    return mapping.replace(
+        drop=[rule for rule in dict.fromkeys(mapping.drop + drop) if rule not in keep],
+        keep=mapping.keep + keep,
         attempts=options.attempts or mapping.attempts,
         repeated_runs=options.runs or mapping.repeated_runs,
         drop_first_rows=options.first_rows == "drop" if options.first_rows else mapping.drop_first_rows,
+        fill=options.fill or mapping.fill,
+        block_lengths=options.lengths or mapping.block_lengths,
+        ignored=tuple(dict.fromkeys((*mapping.ignored, *(find_column(table, name) for name in ignored)))),
+        confirmed=tuple(
+            dict.fromkeys((*mapping.confirmed, *options.confirm, *["order"] * (options.swap == "nobody")))
+        ),
     )
-    if options.blocks:
-        mapping = _with_blocks(table, mapping, options.blocks, saved is not None)
-    mapping = _with_kind(complete(table, _with_codes(table, mapping, options)), options, not start.measures)
-    if not (start.measures or options.blocks or "block" in dict(pairs_of(options.columns))):
-        mapping = with_phases(table, mapping)
-    measures = list(mapping.measures)
-    if options.swap:
-        measures = [measure.replace(order=_order(table, options.swap)) for measure in measures]
-    if saved is None and mapping.unit:
-        measures = [with_response_window(TableRows(table, mapping), measure) for measure in measures]
-    return mapping.replace(measures=measures)
+
+
+def _with_columns(table: Table, mapping: Mapping, given: dict[str, Any], options: Options) -> Mapping:
+    columns = mapping.columns.replace(**given)
+    if columns.measure in columns.participant:
+        columns = columns.replace(measure=None)
+    changed = mapping.with_columns(columns)
+    if mapping.measures and not changed.measures and columns.participant and table.proposal is None:
+        present = set(map(cells.fold, TableRows(table, changed).blocks.categories))
+        if present.issuperset(map(cells.fold, mapping.measures[0].a.test[:1])):
+            changed = changed.replace(measures=mapping.measures)  # the block column only has another name
+    return changed
+
+
+def _with_guessed_columns(
+    table: Table, mapping: Mapping, given: Columns, labels: Sequence[str] | None
+) -> Mapping:
+    mapping = guess_columns(table, mapping)
+    if mapping.columns.participant and not mapping.columns.block:
+        holding = labels and column_with(table, mapping, [own[0] for own in _alternatives(table, labels)])
+        if holding:
+            mapping = mapping.with_columns(mapping.columns.replace(block=(holding,)))
+        else:
+            mapping = guess_block_column(table, mapping)
+    return (
+        guess_runs(table, mapping, given)
+        if mapping.columns.participant and mapping.columns.block
+        else mapping
+    )
+
+
+def _alternatives(table: Table, labels: Sequence[str]) -> list[list[str]]:
+    """Each block's labels, of which there are several where "|" parts them and is in no label itself."""
+
+    def is_label(text: str) -> bool:
+        return any(text in column.categories[:500] for column in table.columns.values())
+
+    return [
+        [each] if ALTERNATIVES not in each or is_label(each) else each.split(ALTERNATIVES) for each in labels
+    ]
 
 
 def _with_kind(mapping: Mapping, options: Options, guessed: bool) -> Mapping:
@@ -74,27 +169,6 @@ def _with_kind(mapping: Mapping, options: Options, guessed: bool) -> Mapping:
     return mapping.replace(measures=chosen or [each.as_kind(kind) for each in mapping.measures])
 
 
-def _with_columns(table: Table, mapping: Mapping, options: Options, guess: bool) -> Mapping:
-    named: dict[str, Any] = {}
-    for role, name in pairs_of(options.columns):
-        if role not in ROLES:
-            raise InputError(f'There is no column role "{role}".', f"The roles are: {', '.join(ROLES)}.")
-        found = find_column(table, name)
-        if role in ("participant", "block", "session"):
-            named[role] = (*named.get(role, ()), found)
-        else:
-            named["accuracy" if role in ("correct", "error") else role] = found
-    columns = mapping.columns.replace(**named)
-    if guess:
-        if options.blocks and not columns.block:
-            holding = column_holding(
-                table.frame, named_like("block", list(table.frame.columns)), options.blocks
-            )
-            columns = columns.replace(block=(holding,) if holding else ())
-        columns = guess_columns(table, columns)
-    return mapping.with_columns(columns)
-
-
 def _with_blocks(table: Table, mapping: Mapping, labels: Sequence[str], saved: bool) -> Mapping:
     """One measure of these blocks. What the settings, the export or the labels say about it still holds."""
     if len(labels) not in (2, 4):
@@ -102,54 +176,110 @@ def _with_blocks(table: Table, mapping: Mapping, labels: Sequence[str], saved: b
             f"{len(labels)} block label(s) were given.",
             "Give A_PRACTICE,A_TEST,B_PRACTICE,B_TEST or just A,B.",
         )
-    given = measure_from_blocks(labels).replace(order=Order(swapped="nobody"))
-    if is_positional(given) and contrary_pairing(TableRows(table, mapping), given):
-        given = given.replace(order=None)  # it has to be asked
-    known = mapping.measures or guess_measures(table, mapping).measures
-    alike = [each for each in known if set(map(cells.fold, each.blocks)) & set(map(cells.fold, labels))]
-    if not saved:
+    places = _alternatives(table, labels)
+    given = measure_from_blocks([own[0] for own in places]).replace(order=Order(swapped="nobody"))
+    a, b = (
+        side.replace(practice=own[0] if own[1:] else (), test=own[-1])
+        for side, own in ((given.a, places[: len(places) // 2]), (given.b, places[len(places) // 2 :]))
+    )
+    given = given.replace(a=a, b=b)
+    known = mapping.measures
+    if not known and (guessed := guess_measures(table, mapping)).columns == mapping.columns:
+        known = tuple(each.replace(order=None) for each in guessed.measures)
+    alike = [each for each in known if set(map(cells.fold, each.blocks)) & set(map(cells.fold, given.blocks))]
+    if not saved or len({each.blocks for each in alike}) > 1:
         alike = [each.replace(name=KIND_NAMES[each.kind], where=None) for each in alike[:1]]
     elif not alike and len({each.blocks for each in known}) == 1:
         # The same task under other labels, which need no order if they name the pairings.
         alike = [each if is_positional(given) else each.replace(order=None) for each in known]
 
     def side(measure: Measure, new: Condition) -> Condition:
-        old = next((each for each in (measure.a, measure.b) if saved and each.test == new.test), new)
+        old = next((each for each in (measure.a, measure.b) if each.test == new.test), new)
+        old = old if saved or {measure.a.test, measure.b.test} == {given.a.test, given.b.test} else new
         if measure.kind == "biat":
             new = new.replace(practice=(), test=new.practice + new.test)
-        return new.replace(name=old.name)
+        return new.replace(name=old.name) if saved or is_positional(given) else new
 
     measures = [
-        each.replace(a=side(each, given.a), b=side(each, given.b), order=each.order or given.order)
+        each.replace(
+            a=side(each, given.a),
+            b=side(each, given.b),
+            order=each.order or given.order,
+            single_blocks=[label for label in each.single_blocks if label not in given.blocks],
+        )
         for each in alike
     ]
-    return split_measures(table, mapping.replace(measures=measures or [given]))
+    if not measures:
+        measures = list(with_kinds(TableRows(table, mapping.replace(measures=[given]))).measures)
+    return split_measures(table, mapping.replace(measures=measures))
 
 
 def _with_codes(table: Table, mapping: Mapping, options: Options) -> Mapping:
-    roles = dict(pairs_of(options.columns))
-    if roles.keys() & {"correct", "error"}:
+    roles, codes = pairs_of(options.columns), pairs_of(options.codes)
+    mapping = mapping.replace(unit=options.unit or mapping.unit)
+    if named := [role for role, _ in roles if role in ("correct", "error")]:
         seen = cells.counts(TableRows(table, mapping).accuracy)
-        mapping = with_coding(mapping, seen, marks_errors="error" in roles, trust_name=True)
-    elif options.codes and not mapping.correct_values:
+        mapping = with_coding(mapping, seen, marks_errors=named[-1] == "error", trust_name=True)
+    elif codes and not mapping.correct_values:
         mapping = guess_coding(table, mapping)
-    for value, meaning in pairs_of(options.codes):
+    for value, meaning in sorted(codes, key=lambda code: code[0] == OTHERS):
         if meaning not in _CODES:
             raise InputError(f'A code cannot mean "{meaning}".', f"It can mean: {', '.join(_CODES)}.")
-        others = {
+        known = {
             field: [each for each in getattr(mapping, field) if each != value] for field in _CODES.values()
         }
-        mapping = mapping.replace(**others | {_CODES[meaning]: [*others[_CODES[meaning]], value]})
-        mapping = mapping.replace(coding_confirmed=mapping.coding_confirmed or meaning == "correct")
+        values = [value]
+        if value == OTHERS:
+            taken = {cells.fold(each) for own in (*known.values(), cells.MISSING) for each in own}
+            values = [
+                each
+                for each in TableRows(table, mapping).accuracy.categories[:500]
+                if cells.fold(each) not in taken
+            ]
+        mapping = mapping.replace(**known | {_CODES[meaning]: [*known[_CODES[meaning]], *values]})
+        mapping = mapping.replace(
+            coding_confirmed=mapping.coding_confirmed or (meaning == "correct" and not named)
+        )
     return mapping
 
 
-def _order(table: Table, swap: str) -> Order:
+def _with_pairings(table: Table, mapping: Mapping, options: Options, fresh: bool, own: bool) -> Mapping:
+    """With each measure's order, and with what its keys and time-outs show. `own`: no format proposed it."""
+    rows, measures = TableRows(table, mapping), []
+    for measure in mapping.measures:
+        if not measure.is_complete:
+            measures.append(measure)
+            continue
+        if options.swap:
+            measure = measure.replace(order=_order(rows, measure, options.swap))
+        if fresh and own and not options.blocks:
+            measure = oriented(rows, measure)
+        if (fresh and own) or options.swap == "keys":
+            measure = with_keys(rows, measure)
+        measures.append(with_response_window(rows, measure) if fresh and mapping.unit else measure)
+    return mapping.replace(measures=measures)
+
+
+def _order(rows: TableRows, measure: Measure, swap: str) -> Order | None:
     column, equals, values = swap.partition("=")
     if equals:
-        return Order(swapped="by_column", column=find_column(table, column), values=tuple(values.split(",")))
-    if swap not in ("nobody", "odd", "even"):
-        raise InputError(
-            f'"{swap}" does not say whose blocks to swap.', "Use nobody, odd, even or COLUMN=VALUE."
+        return Order(
+            swapped="by_column", column=find_column(rows.table, column), values=tuple(split_list(values))
         )
-    return Order.model_validate({"swapped": swap if swap == "nobody" else f"{swap}_ids"})
+    if swap == "keys":
+        if order := Keyed(rows, measure).order():
+            return order
+        problem = (
+            "The keys do not show the pairings: that takes a column of keys, "
+            "and one of categories or stimuli."
+        )
+        raise InputError(problem, "Give the order in another way.", measure.name)
+    if swap not in ("nobody", "odd", "even", "ask"):
+        raise InputError(
+            f'"{swap}" does not say whose blocks to swap.', "Use nobody, odd, even, keys or COLUMN=VALUE."
+        )
+    return (
+        None
+        if swap == "ask"
+        else Order.model_validate({"swapped": swap if swap == "nobody" else f"{swap}_ids"})
+    )

@@ -7,35 +7,41 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Chosen, Flags, Floats, Ints
-from ..errors import InputError
 from ..importers import cells
 from ..importers.table import FILE, Table
 from ..settings import Measure, Settings
 from ..study import Study
-from ..text import some_of
+from ..text import listed, some_of
 from ..trials import SINGLE_TASK, Trials
-from . import questions
-from .checks import check_measures
+from . import copies, doubts
+from .absence import without_training, without_trials
+from .columns import one_spelling
+from .doubts.blocks import out_of_order
 from .flaws import find_flaws
 from .order import swapped_people
 from .people import list_participants, pick, resolve_runs
-from .rows import TableRows, changes, one_spelling, places
+from .rows import TableRows
+from .stretches import changes, places
 
 _MAX_BRIEF_PAIRS = 20
 
 
 def build_study(table: Table, settings: Settings) -> Study:
     """Raises a Question where a guess could change a score, and an InputError for other faults."""
-    mapping = settings.mapping
-    rows = TableRows(table, mapping)
-    rows.check_columns()
-    check_measures(rows)
-    questions.ask_first(rows)
+    rows = TableRows(table, settings.mapping)
+    for doubt in doubts.about_rows(rows):
+        raise doubt
+    return doubts.proved(rows, *_applied(rows, settings))
 
+
+def _applied(rows: TableRows, settings: Settings) -> tuple[Study, int]:
+    """The study, and how many IDs have several runs."""
+    table, mapping = rows.table, rows.mapping
     usable, row_counts = _usable(rows)
     picked = {measure.name: pick(rows, measure, usable) for measure in mapping.measures}
-    picked, notes = resolve_runs(rows, picked)
-    order = pd.unique(rows.ids.codes[changes(rows.ids.codes) & (rows.ids.codes >= 0)])
+    picked, repeated, notes = resolve_runs(rows, picked)
+    order = pd.unique(rows.ids.codes[rows.id_stretches])
+    order = order[order >= 0]
     participants, file_ids, first_position = list_participants(
         rows.ids.categories, order, list(picked.values())
     )
@@ -92,23 +98,29 @@ def build_study(table: Table, settings: Settings) -> Study:
     row_counts = {"trials in scored blocks": scored, "trials in single-task blocks": single_task} | row_counts
     row_counts["in other blocks, or in runs that are not used"] = len(rows) - sum(row_counts.values())
     row_counts = {what: count for what, count in row_counts.items() if count}
-    notes = [*table.notes, *notes, *_notes(rows)]
-    return Study(
-        table,
-        settings,
-        participants,
-        file_ids,
-        rows.ids,
-        trials,
-        singles,
-        flaws,
-        tool_scores,
-        row_counts,
-        tuple(notes),
-    )
+    untrained = {name: without_training(rows, trials[name], singles.get(name)) for name in trials}
+    for measure in mapping.measures:
+        flaws[measure.name] |= without_trials(rows, measure, trials, file_ids, usable)
+        if (skipped := untrained[measure.name]).any():
+            notes.append(
+                f"{measure.name}: {skipped.sum():,} participant(s) lack a training block that the "
+                "others have, "
+                f"and are flagged ({listed(participants[skipped])})."
+            )
+    notes = [*table.notes, *notes, *_notes(rows, row_counts)]
+    made = (participants, file_ids, rows.ids, trials, singles, flaws, untrained, tool_scores, row_counts)
+    return Study(table, settings, *made, tuple(notes)), repeated
 
 
-def _notes(rows: TableRows) -> Iterator[str]:
+def _notes(rows: TableRows, row_counts: dict[str, int]) -> Iterator[str]:
+    if copied := row_counts.get(copies.WHOLE):
+        yield f"{copied:,} row(s) repeat a participant's trials exactly. They are copies, and count once."
+    if rows.columns.accuracy is None:
+        yield (
+            "The data do not say which responses were errors. Only scores that need no penalty can be given."
+        )
+    if rows.mapping.unit == "mixed":
+        yield "Some latencies are in seconds and some in milliseconds. Each was read by its size."
     if (nameless := rows.scored & rows.answered & (rows.ids.codes < 0)).any():
         place = rows.table.place(int(np.argmax(nameless)))
         yield f"{nameless.sum():,} trial(s) have no participant ID and are not scored, from {place} on."
@@ -149,33 +161,27 @@ def _latencies(rows: TableRows) -> tuple[Floats | None, Floats | None]:
     recorded, attempt = rows.recorded_latency, rows.attempt
     if recorded is None or attempt is None or not (attempt > 1).any():
         return recorded, rows.first_latency
-    presses = np.flatnonzero((attempt >= 1) & ~np.isnan(recorded))
-    presses = presses[np.argsort(rows.ids.codes[presses], kind="stable")]
-    opens = np.flatnonzero(
-        (attempt[presses] == 1) | changes(rows.ids.codes[presses], rows.blocks.codes[presses])
-    )
+    presses, opens = rows.presses
     combine = np.add if rows.mapping.attempts == "added" else np.maximum
     latency = recorded.copy()
-    latency[presses[opens]] = combine.reduceat(recorded[presses], opens)
+    latency[presses[opens]] = combine.reduceat(np.nan_to_num(recorded[presses]), opens)
     return latency, recorded
 
 
 def _in_blocks(rows: TableRows, measure: Measure, trials: Trials) -> tuple[Trials, dict[int, str]]:
-    """Mark warm-up trials, and pair a Brief IAT's consecutive blocks. Also says who has too many."""
+    """Mark warm-up trials, and pair a Brief IAT's nth A with its nth B. Also says who has too many."""
     if measure.warm_up_trials and len(trials):
         trials = replace(trials, warm_up=_places_in_blocks(rows, measure, trials) < measure.warm_up_trials)
     if measure.kind != "biat" or not len(trials):
         return trials, {}
-    block = np.cumsum(rows.opens_stretch(trials.participant, trials.row)) - 1
-    pair = (block - block[trials.starts[trials.participant]]) // 2
-    last = trials.starts[1:][np.diff(trials.starts) > 0] - 1
+    opens = rows.opens_stretch(trials.participant, trials.row)
+    blocks = pd.DataFrame({"person": trials.participant[opens], "condition": trials.condition[opens]})
+    pair = blocks.groupby(["person", "condition"]).cumcount().to_numpy()[np.cumsum(opens) - 1]
+    last = np.maximum.reduceat(pair, trials.starts[:-1][np.diff(trials.starts) > 0])
     # The task has two pairs or more, so where most people have one and some have more, most people quit.
-    pairs = int(max(np.sort(pair[last])[len(last) // 2], min(pair.max(), 1))) + 1
+    pairs = int(max(np.sort(last)[len(last) // 2], min(pair.max(), 1))) + 1
     if pairs > _MAX_BRIEF_PAIRS:
-        problem = (
-            "A Brief IAT is scored by consecutive blocks, and these rows are not in the order of the task."
-        )
-        raise InputError(problem, "Sort the file by participant, block and trial.", rows.table.name)
+        raise out_of_order(rows.table.name, rows.disorder or "the blocks are mixed up")
     surplus = np.unique(trials.participant[pair >= pairs]).tolist()
     reason = f"possibly two runs under one ID: more than the usual {2 * pairs} blocks"
     return replace(trials, pairs=pairs, pair=np.minimum(pair, pairs - 1).astype(np.int8)), dict.fromkeys(

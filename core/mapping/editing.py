@@ -6,15 +6,22 @@ from typing import Any
 from ..importers.cells import fold
 from ..importers.table import Table
 from ..settings import Mapping, Measure, Settings
-from .guess import complete, with_response_window
+from .columns import find_column
+from .guesses import complete
+from .guesses.values import with_response_window
 from .labels import measure_from_blocks
-from .rows import TableRows, find_column
+from .rows import TableRows
+
+_ABOUT_BLOCKS = ("blocks", "sequence", "order", "pairings", "measures")
 
 
-def with_mapping(table: Table, settings: Settings, mapping: Mapping) -> Settings:
+def with_mapping(table: Table, settings: Settings, mapping: Mapping, by_hand: bool = True) -> Settings:
     """The settings under a changed mapping, with guesses for whatever that leaves open."""
     mapping = complete(table, mapping)
     before = settings.mapping.measures
+    if by_hand and [set(each.blocks) for each in before] != [set(each.blocks) for each in mapping.measures]:
+        # What was confirmed of other blocks says nothing of these.
+        mapping = mapping.replace(confirmed=[each for each in mapping.confirmed if each not in _ABOUT_BLOCKS])
     if len(before) == len(mapping.measures):
         for position, (old, new) in enumerate(zip(before, mapping.measures, strict=True)):
             if new.name != old.name and new.replace(name=old.name) == old:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Flags, Ints
-from ..importers.table import FILE
 from ..trials import Trials
+from .latencies import like_seconds, units_of
 from .rows import TableRows
 
 # Guessing gets half of the trials right.
@@ -22,21 +22,36 @@ def _mostly(trials: Trials, which: Flags, share: float) -> Ints:
 
 
 def _other_coding(rows: TableRows, trials: Trials) -> dict[int, str]:
-    if rows.table.software or len(rows.column(FILE).categories) < 2:
+    if rows.table.software or rows.mapping.coding_confirmed or "accuracy" in rows.mapping.confirmed:
         return {}
-    reason = "no score: nearly all trials are errors, so this file may code accuracy the other way round"
+    reason = "no score: nearly all trials are errors, so their accuracy may be coded the other way round"
     return dict.fromkeys(_mostly(trials, ~trials.correct, BELOW_CHANCE).tolist(), reason)
 
 
 def _other_unit(rows: TableRows, trials: Trials) -> dict[int, str]:
-    if trials.latency is None:
+    if trials.latency is None or not len(trials):
         return {}
+    found = {}
+    if rows.mapping.unit != "mixed" and (
+        units := units_of(rows.written, rows.scored & rows.answered, rows.ids.codes)
+    ):
+        present = np.flatnonzero(np.diff(trials.starts))
+        both = (units[0] & units[1])[rows.ids.codes[trials.row[trials.starts[present]]]]
+        found = dict.fromkeys(
+            present[both].tolist(), "no score: some latencies are in seconds, and some in milliseconds"
+        )
     if rows.mapping.unit == "s":
-        odd, units = trials.latency >= 100_000, "milliseconds, but are read as seconds"
+        odd, units_read = trials.latency >= 100_000, "milliseconds, but are read as seconds"
     else:
-        odd, units = trials.latency < 10, "seconds, but are read as milliseconds"
-        odd[odd] = trials.latency[odd] % 1 > 0  # a held key gives a few whole milliseconds
-    return dict.fromkeys(_mostly(trials, odd, 0.5).tolist(), f"no score: the latencies seem to be in {units}")
+        odd, units_read = trials.latency < 10, "seconds, but are read as milliseconds"
+        odd[odd] = like_seconds(trials.latency[odd])
+        # No one pauses for minutes so often.
+        reason = "no score: many latencies are a thousand times too long, as if they had lost a decimal point"
+        found |= dict.fromkeys(_mostly(trials, trials.latency >= 100_000, 0.05).tolist(), reason)
+    wholly = dict.fromkeys(
+        _mostly(trials, odd, 0.5).tolist(), f"no score: the latencies seem to be in {units_read}"
+    )
+    return wholly | found
 
 
 def _negative_latencies(rows: TableRows, trials: Trials) -> dict[int, str]:

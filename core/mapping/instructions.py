@@ -70,7 +70,7 @@ def suspects(rows: TableRows) -> list[Suspect]:
     found = []
     unexplained = np.ones(len(opens), dtype=bool)
     # The category column comes first: "reminder" makes a better rule than the instruction's own text.
-    for name in sorted(rows.table.frame.columns, key=lambda name: name != columns.category):
+    for name in sorted(rows.table.columns, key=lambda name: name != columns.category):
         column = rows.column(name)
         if name in fixed or not 1 < len(column.categories) <= _MOST_LABELS:
             continue

@@ -1,41 +1,26 @@
 """Blocks labelled by position: who had the conditions the other way round."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Ints
 from ..errors import InputError
 from ..importers import cells
-from ..importers.names import named_like
 from ..importers.table import FIRST_CONDITION
-from ..settings import Measure
-from .labels import PRACTICE, TEST, side_of
+from ..settings import Measure, Order
+from ..settings.mapping import JOINER
+from .keys import read_pairings
+from .labels import are_positions, compatibility_of
 from .rows import TableRows
 
-_POSITION = re.compile(
-    rf"(?:b(?=[ _.#-]*\d)|blk|block|blocco|phase|part|pairing|iat|first|second|initial|reversed?|switched|"
-    rf"combined|mixed|{PRACTICE}|{TEST}|[\d\W_])++"
-)
 
-
-def is_positional(measure: Measure) -> bool:
-    """Whether its labels are numbers or ordinals, which say when a block came but not its pairing."""
-    labels = [cells.fold(label) for label in measure.blocks]
-    but_for_numbers = {re.sub(rf"{PRACTICE}|{TEST}|[\d\s_.-]", "", label) for label in labels}
-    return len(but_for_numbers) == 1 or all(map(_POSITION.fullmatch, labels))
-
-
-def contrary_pairing(rows: TableRows, measure: Measure) -> tuple[str, str] | None:
-    """A column and its value that show A's blocks to have been the incompatible ones for some people only."""
-    in_a = rows.candidates & rows.belongs(measure, measure.a.test)
-    for name in named_like("block", list(rows.table.frame.columns)):
-        values = cells.counts(rows.column(name)[in_a]).index
-        sides = {side_of(value): value for value in values[:3]}
-        if len(values) == 2 and sides.keys() == {0, 1}:
-            return name, sides[1]
-    return None
+def is_positional(measure: Measure, columns: tuple[str, ...] = ()) -> bool:
+    """Whether its labels say when a block came, but not its pairing. In a column "congruent", 1 and 0 do."""
+    if any(compatibility_of(name) is not None for name in columns):
+        values = {cells.fold(label.partition(JOINER)[0]) for label in measure.blocks}
+        if values <= {"1", "0", "-1"}:
+            return False
+    return are_positions(measure.blocks)
 
 
 def swapped_people(
@@ -44,12 +29,15 @@ def swapped_people(
     """For each participant, whether A and B trade places; and those for whom that cannot be told.
 
     `row` and `position` give the table row and the participant of each of the measure's trials. A column
-    that names each block's pairing counts as it stands in A's blocks.
+    that names each block's pairing counts as it stands in A's test block.
     """
     order = measure.order
     if order is None or order.swapped == "nobody":
         return np.zeros(len(file_ids), dtype=bool), {}
-    if order.swapped == "by_column":
+    if order.swapped == "by_keys":
+        swapped, unclear = _by_keys(rows, measure, order, row, position, len(file_ids))
+        why = "the keys do not show which pairing came in which block"
+    elif order.swapped == "by_column":
         if not order.column or not order.values:
             remedy = "Choose the column, and the values that mark participants who began with B."
             raise InputError(
@@ -61,7 +49,7 @@ def swapped_people(
         if not marks.any() and order.column != FIRST_CONDITION:
             problem = f'No row has "{order.values[0]}" in the column "{order.column}".'
             raise InputError(problem, "Check the value that marks the swapped order.", rows.table.name)
-        in_a = rows.belongs(measure, measure.a.practice + measure.a.test)
+        in_a = rows.belongs(measure, measure.a.test)
         share = _share(marks[row], (stated & in_a)[row], position, len(file_ids))
         # The order may be stated once, in a row that is no trial.
         known = rows.ids.codes >= 0
@@ -76,6 +64,22 @@ def swapped_people(
     return swapped, dict.fromkeys(
         np.intersect1d(np.flatnonzero(unclear), position).tolist(), f"no score: {why}"
     )
+
+
+def _by_keys(
+    rows: TableRows, measure: Measure, order: Order, row: Ints, position: Ints, people: int
+) -> tuple[Flags, Flags]:
+    in_a, in_b = (rows.belongs(measure, side.practice + side.test)[row] for side in (measure.a, measure.b))
+    scored = in_a | in_b
+    found = read_pairings(rows, row[scored], position[scored] * 2 + in_b[scored], order.column)
+    shared = found.sharing(*order.values) if found and len(order.values) == 2 else None
+    if found is None or shared is None:
+        problem = "The block order is to come from the keys, but they do not show two pairings."
+        raise InputError(problem, "Check the blocks, or give the order in another way.", measure.name)
+    of_a = shared ^ (order.sharing == "b")
+    first, second = found.padded(2 * people).reshape(-1, 2).T
+    swapped, straight = (first == 1 - of_a) | (second == of_a), (first == of_a) | (second == 1 - of_a)
+    return swapped, swapped == straight
 
 
 def _share(marked: Flags, stated: Flags, group: Ints, groups: int) -> np.ndarray:

@@ -10,7 +10,6 @@ from ..importers import cells
 from ..settings import Measure
 from ..text import listed
 from ..trials import SINGLE_TASK
-from . import questions
 from .rows import TableRows
 from .runs import number_runs
 
@@ -39,7 +38,10 @@ def pick(rows: TableRows, measure: Measure, usable: Flags) -> Picked:
     chosen = usable & rows.belongs(measure, tuple(slots))
     at: Chosen = _all_or(chosen)
     row, person = np.arange(len(rows), dtype=np.int32)[at], rows.ids.codes[at]
-    if (person[1:] < person[:-1]).any():
+    if rows.restored_order is not None:
+        at = row = rows.in_task_order(chosen).astype(np.int32)
+        person = rows.ids.codes[at]
+    elif (person[1:] < person[:-1]).any():
         at = row = row[np.argsort(person, kind="stable")]
         person = rows.ids.codes[at]
     label_slots = [slots.get(cells.fold(label), 0) for label in rows.blocks.categories]
@@ -62,7 +64,7 @@ def _with_runs(rows: TableRows, measure: Measure, picked: Picked) -> Picked:
 
     sessions = [rows.column(name) for name in rows.columns.session]
     counted_back = np.zeros(np.count_nonzero(scored), dtype=bool)
-    if rows.counter:
+    if rows.counter and not rows.disorder:
         numbers = cells.numbers(of_trials(rows.column(rows.counter)))
         counted_back[1:] = numbers[1:] < numbers[:-1]
     runs = number_runs(
@@ -71,7 +73,7 @@ def _with_runs(rows: TableRows, measure: Measure, picked: Picked) -> Picked:
         picked.row[own],
         of_trials(cells.joined(sessions)).codes if sessions else None,
         counted_back,
-        blocks_recur=measure.kind == "biat",
+        blocks_recur=measure.kind == "biat" or bool(rows.disorder),
         sessions_apart=bool(rows.table.software),
     )
     if not runs.any():
@@ -82,21 +84,24 @@ def _with_runs(rows: TableRows, measure: Measure, picked: Picked) -> Picked:
     return replace(picked, run=np.asarray(run.groupby(picked.person).bfill().fillna(0), np.int32))
 
 
-def resolve_runs(rows: TableRows, picked: dict[str, Picked]) -> tuple[dict[str, Picked], list[str]]:
+def resolve_runs(rows: TableRows, picked: dict[str, Picked]) -> tuple[dict[str, Picked], int, list[str]]:
+    """The runs that are scored, how many IDs have several, and a note on that."""
     repeated = np.unique(np.concatenate([own.person[own.run > 0] for own in picked.values()]))
     if not len(repeated):
-        return picked, []
+        return picked, 0, []
     rule = rows.mapping.repeated_runs
-    if rule is None and len(repeated) > len(rows.ids.categories) / 2:
-        raise questions.about_runs(rows, len(repeated))
     note = f"{len(repeated):,} ID(s) have more than one run ({listed(rows.ids.categories[repeated])}). "
     if rule not in ("first", "last"):
-        return picked, [note + 'Each run is scored by itself, and later ones are marked "(run 2)" and so on.']
+        return (
+            picked,
+            len(repeated),
+            [note + 'Each run is scored by itself, and later ones are marked "(run 2)" and so on.'],
+        )
     kept = {}
     for name, own in picked.items():
         wanted = 0 if rule == "first" else pd.Series(own.run).groupby(own.person).transform("max").to_numpy()
         kept[name] = replace(own, run=np.zeros_like(own.run)).take(own.run == wanted)
-    return kept, [note + f"Only the {rule} is scored."]
+    return kept, len(repeated), [note + f"Only the {rule} is scored."]
 
 
 def list_participants(ids: pd.Index, order: Ints, picked: list[Picked]) -> tuple[pd.Index, pd.Index, Ints]:

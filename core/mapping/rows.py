@@ -1,23 +1,47 @@
 """A table's rows as a mapping reads them."""
 
+from collections.abc import Callable
 from functools import cached_property
-from pathlib import PurePosixPath
+from operator import attrgetter
+from typing import TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Chosen, Flags, Floats, Ints
-from ..errors import InputError
 from ..importers import cells
 from ..importers.cells import Column
-from ..importers.names import named_like
-from ..importers.proposals import file_stem
+from ..importers.names import mentions
 from ..importers.table import FILE, Table
 from ..settings import Mapping, Measure
-from ..text import listed
+from . import copies, derived, sorting
+from .columns import AFTER_ERROR, POSITION, as_spelt, find_column, missing_role, named_by_files, one_spelling
+from .filling import Way, filled, ways_to_fill
+from .latencies import Times, as_written, in_milliseconds
+from .sample import MOST_LABELS
+from .stretches import SHORTEST_BLOCK, changes, places
 
-# Stretches of one block that are shorter than this mean shuffled rows.
-SHORTEST_BLOCK = 6
+T = TypeVar("T")
+
+_SAMPLED_ROWS, _FEWEST_SAMPLED = 30_000, 40
+_WHO = ("columns.participant", "columns.latency", "fill")
+_WHAT = ("columns", "fill", "drop", "block_lengths", "correct_values", "error_values")
+
+
+def _remembered(*choices: str) -> Callable[[Callable[["TableRows"], T]], "cached_property[T]"]:
+    """A property that the table keeps while these choices stay, since a guess tries many mappings."""
+    key_of = attrgetter(*choices)
+
+    def remembering(work: Callable[["TableRows"], T]) -> "cached_property[T]":
+        def recall(rows: "TableRows") -> T:
+            key, known = key_of(rows.mapping), rows.table.memo.get(work.__name__)
+            if known is None or known[0] != key:
+                known = rows.table.memo[work.__name__] = key, work(rows)
+            return cast(T, known[1])
+
+        return cached_property(recall)
+
+    return remembering
 
 
 class TableRows:
@@ -26,48 +50,95 @@ class TableRows:
     def __init__(self, table: Table, mapping: Mapping) -> None:
         self.table = table
         self.mapping = mapping
-        self.columns = mapping.columns
+        self.columns = as_spelt(table, mapping.columns)
+        self._derived: dict[str, Column] = {}
 
     def __len__(self) -> int:
-        return len(self.table.frame)
+        return len(self.table.columns[FILE])
+
+    def with_roles(self, **roles: object) -> "TableRows":
+        return TableRows(self.table, self.mapping.replace(columns=self.columns.replace(**roles)))
 
     def column(self, name: str) -> Column:
-        return cells.column(self.table.frame, find_column(self.table, name))
+        name = find_column(self.table, name)
+        if name in self.table.columns:
+            column = self.table.columns[name]
+            has_gaps = (
+                name not in (self.columns.latency, self.columns.accuracy)
+                and column.codes[:SHORTEST_BLOCK].min() < 0
+            )
+            return self._filled_labels.get(name, column) if has_gaps and self.columns.participant else column
+        if name not in self._derived:
+            self._derived[name] = self._positions if name == POSITION else derived.column(self, name)
+        return self._derived[name]
 
-    def check_columns(self) -> None:
-        """Raise if a role that every analysis needs has no column, or names one that is not there."""
-        for name in self.columns.named():
-            self.column(name)
-        _ = self.ids, self.blocks, self.accuracy
+    @_remembered(*_WHAT)
+    def _positions(self) -> Column:
+        return derived.positions(self.with_roles(block=()))
+
+    @cached_property
+    def unused(self) -> list[str]:
+        """The columns with something in them and no role that says which trial counts where."""
+        roles = self.columns.replace(session=(), block_number=None).named()
+        return [name for name, own in self.table.columns.items() if name not in roles and len(own.categories)]
 
     def _role(self, names: tuple[str, ...], role: str, what: str) -> list[Column]:
         if not names:
             raise missing_role(self.table, role, what)
         return [self.column(name) for name in names]
 
-    @cached_property
+    @_remembered(*_WHO)
     def ids(self) -> Column:
-        """Participant IDs. A file that states its one ID only once has it in every row."""
-        parts = self._role(self.columns.participant, "participant", "who the participant is")
+        if not self.columns.participant:
+            raise missing_role(self.table, "participant", "who the participant is")
+        names = [find_column(self.table, name) for name in self.columns.participant]
+        files = self.table.columns[FILE]
         return cells.joined(
-            [
-                _named_by_files(part) if name == FILE else self._filled_within_files(part)
-                for name, part in zip(self.columns.participant, parts, strict=True)
-            ]
+            [named_by_files(files) if name == FILE else self._in_every_row(name) for name in names]
         )
 
-    def _filled_within_files(self, ids: Column) -> Column:
-        blank = ids.codes < 0
-        if not blank.any():
+    def _in_every_row(self, name: str) -> Column:
+        """A file that states its one ID only once, or each ID above that person's trials, has it in all."""
+        ids, files = self.table.columns.get(name), self.table.columns[FILE].codes
+        if ids is None:
+            raise missing_role(self.table, "participant", "who the participant is")
+        if not (blank := ids.codes < 0).any():
             return ids
-        files = self.column(FILE).codes
         stated = pd.Series(ids.codes[~blank]).groupby(files[~blank]).agg(["min", "max", "size"])
         once = stated[(stated["min"] == stated["max"]) & (stated["size"] < 4)]["min"]
+        if len(once) < len(stated):
+            ways = [self.mapping.fill] if self.mapping.fill else ways_to_fill(ids, self.timed, files)
+            if len(ways) == 1:
+                return filled(ids, ways[0], files)
         only = once.reindex(range(files.max() + 1), fill_value=-1).to_numpy()
         return cells.from_codes(np.where(blank, only[files], ids.codes), ids.categories)
 
+    @_remembered("columns.block", *_WHO)
+    def stated_once(self) -> dict[str, list[Way]]:
+        """The columns whose labels stand in single rows, and the ways in which they may apply to trials."""
+        found = {}
+        for name, column in self.table.columns.items():
+            if 1 < len(column.categories) <= MOST_LABELS and (column.codes[:SHORTEST_BLOCK] < 0).any():
+                names_blocks = name in self.columns.block or mentions("block", name)
+                ways = ways_to_fill(column, self.timed, self.ids.codes)
+                on_trials = ways == ["down"] and self.timed[column.codes >= 0].all()
+                if ways and (names_blocks or on_trials) and name not in self.columns.participant:
+                    found[name] = (
+                        [self.mapping.fill] if self.mapping.fill and name in self.columns.block else ways
+                    )
+        return found
+
+    @_remembered("columns.block", *_WHO)
+    def _filled_labels(self) -> dict[str, Column]:
+        plain = {name: ways[0] for name, ways in self.stated_once.items() if len(ways) == 1}
+        return {name: filled(self.table.columns[name], way, self.ids.codes) for name, way in plain.items()}
+
     @cached_property
     def blocks(self) -> Column:
+        return self.column(POSITION) if self.columns.block == (POSITION,) else self._labels
+
+    @_remembered("columns.block", "block_lengths", *_WHO)
+    def _labels(self) -> Column:
         return one_spelling(
             cells.joined(self._role(self.columns.block, "block", "which block a trial is in"))
         )
@@ -79,7 +150,31 @@ class TableRows:
 
     @cached_property
     def correct(self) -> Flags:
+        """Without an accuracy column, no trial is known to be an error."""
+        if self.columns.accuracy is None:
+            return np.ones(len(self), dtype=bool)
         return cells.holds(self.accuracy, self.mapping.correct_values)
+
+    @cached_property
+    def wrong(self) -> Flags:
+        return (
+            cells.holds(self.accuracy, self.mapping.error_values) if self.columns.accuracy else ~self.correct
+        )
+
+    @_remembered("columns.latency")
+    def written(self) -> Times:
+        """The latencies in the file's own unit."""
+        assert self.columns.latency
+        return as_written(
+            self.table.columns[find_column(self.table, self.columns.latency)], self.table.columns[FILE]
+        )
+
+    @cached_property
+    def times(self) -> Times:
+        return self._in_milliseconds(self.written)
+
+    def _in_milliseconds(self, times: Times) -> Times:
+        return in_milliseconds(times, self.mapping.unit, self.ids.codes)
 
     @cached_property
     def recorded_latency(self) -> Floats | None:
@@ -87,67 +182,56 @@ class TableRows:
 
     @cached_property
     def first_latency(self) -> Floats | None:
-        name = self.columns.first_latency
-        return cells.spread(self.column(name), self._milliseconds(name), np.nan) if name else None
+        if not (name := self.columns.first_latency):
+            return None
+        return self._in_milliseconds(as_written(self.column(name), self.column(FILE))).at(slice(None))
 
     def latencies(self, chosen: Chosen) -> Floats:
         """Only these rows' recorded latencies, which in a large study is far less to hold; NaN if untimed."""
-        if not self.columns.latency:
-            return np.broadcast_to(np.nan, len(self))[chosen]
-        return cells.spread(self.column(self.columns.latency)[chosen], self._label_latencies, np.nan)
+        return self.times.at(chosen) if self.columns.latency else np.broadcast_to(np.nan, len(self))[chosen]
+
+    @_remembered("columns.latency")
+    def timed(self) -> Flags:
+        """The rows with a latency; all, for data without times."""
+        return (
+            self.written.where(~np.isnan(self.written.values))
+            if self.columns.latency
+            else np.ones(len(self), bool)
+        )
 
     @cached_property
-    def _label_latencies(self) -> Floats:
-        assert self.columns.latency
-        return self._milliseconds(self.columns.latency)
-
-    def _milliseconds(self, name: str) -> Floats:
-        """For each of a column's labels."""
-        values = cells.label_numbers(self.column(name).categories)
-        # Rounding keeps 0.4 s exactly on the 400 ms threshold.
-        return np.round(values * 1000, 8) if self.mapping.unit == "s" else values
-
-    @cached_property
-    def dropped(self) -> dict[str, Flags]:
+    def ruled_out(self) -> dict[str, Flags]:
         """Rows that are not trials, by the rule that says so."""
-        by_rule = {
+        return {
             f"not trials ({rule.column} is {rule.value or 'empty'})": cells.holds(
                 self.column(rule.column), [rule.value]
             )
             for rule in self.mapping.drop
         }
-        copies = self._copies()
-        return by_rule if copies is None else by_rule | {"copies of the row before": copies}
 
     @cached_property
+    def dropped(self) -> dict[str, Flags]:
+        previews = {"in survey previews": self.in_previews} if self.table.previews else {}
+        return previews | self.ruled_out | self._copies
+
+    @cached_property
+    def in_previews(self) -> Flags:
+        if not self.table.previews:
+            return np.zeros(len(self), dtype=bool)
+        ids = self.table.columns[self.table.header["ResponseId"]]
+        return cells.marked(ids, ids.categories.isin(self.table.previews))
+
+    @_remembered("columns.block", "columns.latency", "columns.accuracy", "columns.measure", *_WHO)
+    def _copies(self) -> dict[str, Flags]:
+        return copies.find(self)
+
+    @_remembered("fill")
     def counter(self) -> str | None:
         """The column that numbers the trials, if there is one."""
-        for name in named_like("trial", list(self.table.frame.columns)):
+        for name in self.table.header.like("trial"):
             if np.isfinite(cells.label_numbers(self.column(name).categories[:100])).sum() >= 10:
                 return name
         return None
-
-    def _copies(self) -> Flags | None:
-        """Rows that repeat the one before in every cell, where chance cannot be the reason."""
-        if not (telling := self.counter or self.columns.latency):
-            return None
-        values = self.column(telling).codes
-        same = np.append(False, values[1:] == values[:-1])
-        same &= values >= 0
-        if not self.counter:
-            # Two trials can be alike, but a file is not made of such pairs.
-            in_pairs = np.count_nonzero(same) > 0.45 * len(same) and (same[1:] & same[:-1]).mean() < 0.05
-            if not in_pairs or len(self.column(telling).categories) < 20:
-                return None
-        at = np.flatnonzero(same)
-        for name in self.table.frame.columns:
-            if not len(at):
-                return None
-            codes = self.column(name).codes
-            at = at[codes[at] == codes[at - 1]]
-        copies = np.zeros(len(self), dtype=bool)
-        copies[at] = True
-        return copies
 
     @cached_property
     def attempt(self) -> Floats | None:
@@ -156,43 +240,101 @@ class TableRows:
             return None
         column = self.column(self.columns.attempt)
         stated = cells.numbers(column)
+        if self.columns.attempt == AFTER_ERROR:
+            return stated
         if (stated > 2).sum() > 2 * (stated <= 2).sum():
-            rows = self.in_task_order(~np.isnan(stated))
-            opens = changes(self.ids.codes[rows], self.blocks.codes[rows], column.codes[rows])
+            rows = self.by_person(~np.isnan(stated) & self.timed)
+            opens = changes(self.ids.codes[rows], column.codes[rows])
+            stated[:] = np.nan
             stated[rows] = places(opens) + 1
-        elif (stated == 0).sum() > (stated == 1).sum() and len(cells.counts(self.accuracy[stated == 0])) > 1:
+        elif (stated == 0).sum() > (stated == 1).sum() and (
+            not self.columns.accuracy or len(cells.present(self.accuracy, stated == 0)) > 1
+        ):
             stated += 1  # filler rows numbered 0 would all have one accuracy
         return stated
 
-    def in_task_order(self, chosen: Flags) -> Ints:
+    @cached_property
+    def presses(self) -> tuple[Ints, Ints]:
+        """The rows of every key press in order, and where among them each trial begins."""
+        assert self.attempt is not None
+        pressed = self.attempt >= 1
+        for dropped in self._copies.values():
+            pressed &= ~dropped
+        rows = self.in_task_order(pressed)
+        return rows, np.flatnonzero(
+            (self.attempt[rows] == 1) | changes(self.ids.codes[rows], self.blocks.codes[rows])
+        )
+
+    def by_person(self, chosen: Flags) -> Ints:
         """These rows' positions, each person's together even where a server logged several people at once."""
         rows = np.flatnonzero(chosen)
-        return rows[np.argsort(self.ids.codes[rows], kind="stable")] if self._interleaved else rows
+        return rows[np.argsort(self.ids.codes[rows], kind="stable")] if self.interleaved else rows
+
+    def in_task_order(self, chosen: Flags) -> Ints:
+        """`by_person`, and by trial number where the file was sorted in another way."""
+        order = self.restored_order
+        return self.by_person(chosen) if order is None else order[chosen[order]]
 
     def selecting(self, chosen: Flags) -> Ints | slice:
         """`in_task_order` for use as an index, which copies nothing where that is every row as it stands."""
-        return slice(None) if chosen.all() and not self._interleaved else self.in_task_order(chosen)
+        as_it_stands = not self.interleaved and self.restored_order is None and chosen.all()
+        return slice(None) if as_it_stands else self.in_task_order(chosen)
+
+    @_remembered(*_WHO)
+    def id_stretches(self) -> Ints:
+        """Where each stretch of one ID's rows begins."""
+        return np.flatnonzero(changes(self.ids.codes))
 
     @cached_property
-    def _interleaved(self) -> bool:
+    def interleaved(self) -> bool:
         """Whether any ID has more stretches than repeated runs would give it."""
-        ids = self.ids.codes
-        stretches = ids[changes(ids)]
+        stretches = self.ids.codes[self.id_stretches]
         return bool(np.bincount(stretches[stretches >= 0]).max(initial=0) > SHORTEST_BLOCK)
+
+    @_remembered(*_WHO)
+    def sampled(self) -> Ints:
+        """The rows of enough people to show the study's design, person by person and in file order."""
+        people = len(self.ids.categories)
+        wanted = max(_FEWEST_SAMPLED, people * _SAMPLED_ROWS // len(self))
+        chosen = np.random.default_rng(0).permutation(people) < wanted
+        rows = np.flatnonzero(cells.marked(self.ids, chosen))
+        return rows[np.argsort(self.ids.codes[rows], kind="stable")]
+
+    @_remembered("columns", "fill")
+    def disorder(self) -> str:
+        """What shows that the rows are not in the order of the task; empty if nothing does."""
+        return sorting.disorder(self)
+
+    @_remembered("columns", "fill")
+    def restored_order(self) -> Ints | None:
+        return sorting.restored(self) if self.disorder else None
+
+    @property
+    def in_order(self) -> bool:
+        """Whether `in_task_order` gives each block's trials as they were presented."""
+        return not self.disorder or self.restored_order is not None
+
+    @cached_property
+    def possible(self) -> Flags:
+        """Rows that may be trials, whatever their block: not dropped, and no second attempt."""
+        rows = np.ones(len(self), dtype=bool) if self.attempt is None else self.attempt == 1
+        for dropped in self.dropped.values():
+            rows &= ~dropped
+        return rows
 
     @cached_property
     def candidates(self) -> Flags:
-        """Rows that may be trials: in a block, not dropped, and no second attempt."""
-        rows = self.blocks.codes >= 0
-        for dropped in self.dropped.values():
-            rows &= ~dropped
-        return rows if self.attempt is None else rows & (self.attempt == 1)
+        """Rows that may be trials, and are in a block."""
+        return self.possible & (self.blocks.codes >= 0)
 
     @cached_property
     def answered(self) -> Flags:
-        known = self.correct | cells.holds(self.accuracy, self.mapping.error_values)
-        if self.columns.latency:
-            known &= cells.marked(self.column(self.columns.latency), ~np.isnan(self._label_latencies))
+        """A trial that timed out at first is answered if a later attempt was."""
+        known = (self.correct | self.wrong) & self.timed
+        if self.attempt is not None and self.mapping.no_response_values and self.columns.block:
+            rows, opens = self.presses
+            if len(rows):
+                known[rows[opens]] = np.logical_or.reduceat(known[rows], opens) & self.timed[rows[opens]]
         return known
 
     def belongs(self, measure: Measure, labels: tuple[str, ...]) -> Flags:
@@ -221,62 +363,10 @@ class TableRows:
         marks = [person, self.blocks.codes[row]]
         if self.columns.block_number:
             marks.append(self.column(self.columns.block_number).codes[row])
+        if len(self.mapping.measures) > 1:
+            # Another measure's block may lie between two of one pairing.
+            every = self.in_task_order(self.scored)
+            stretch = np.zeros(len(self), dtype=np.int32)
+            stretch[every] = np.cumsum(changes(self.blocks.codes[every]))
+            marks.append(stretch[row])
         return changes(*marks)
-
-
-def _named_by_files(files: Column) -> Column:
-    """Each file's name; or its folder's, where the files are all called the same."""
-    stems = cells.relabel(files, file_stem)
-    if (
-        len(stems.categories) == 1
-        and all("/" in name for name in files.categories)
-        and len(files.categories) > 1
-    ):
-        return cells.relabel(files, lambda name: str(PurePosixPath(name).parent))
-    return stems
-
-
-def one_spelling(labels: Column) -> Column:
-    """Labels that differ only in case take the first spelling."""
-    names = labels.categories
-    return cells.from_codes(
-        labels.codes, pd.Index(pd.Series(names).groupby(cells.folded(names)).transform("first"))
-    )
-
-
-def changes(*columns: Ints) -> Flags:
-    """Where any column differs from the row before; true for the first row."""
-    changed = np.zeros(len(columns[0]), dtype=bool)
-    changed[:1] = True
-    for values in columns:
-        changed[1:] |= values[1:] != values[:-1]
-    return changed
-
-
-def places(opens: Flags) -> Ints:
-    """Each row's place in its stretch, from 0."""
-    starts = np.flatnonzero(opens)
-    return np.arange(len(opens)) - np.repeat(starts, np.diff(starts, append=len(opens)))
-
-
-def find_column(table: Table, name: str) -> str:
-    """The column of that name, in another letter case if that leaves no doubt."""
-    if name in table.frame.columns:
-        return name
-    alike = [known for known in table.frame.columns if cells.fold(known) == cells.fold(name)]
-    if len(alike) != 1:
-        raise InputError(f'There is no column named "{name}".', _listing(table), table.name)
-    return str(alike[0])
-
-
-def missing_role(table: Table, role: str, what: str) -> InputError:
-    return InputError(
-        f"No {role} column was found: nothing says {what}.",
-        f"Add that column, or choose it under Columns (on the command line: --column {role}=NAME). "
-        + _listing(table),
-        table.name,
-    )
-
-
-def _listing(table: Table) -> str:
-    return f"The columns are: {listed(table.frame.columns.drop(FILE), 25)}."

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Ints, pieces
-from .rows import SHORTEST_BLOCK, changes
+from .stretches import SHORTEST_BLOCK, changes
 
 
 class _Stretch(NamedTuple):
@@ -30,7 +30,7 @@ def number_runs(
 
     Another session (date, time, file) is another run, unless most people's one run is spread over several
     and this one repeats no block; `sessions_apart` rules that out. Within a session, a run ends where a
-    block starts again, unless the task's blocks recur by design. `row` is each trial's place in the table,
+    block starts again, unless blocks recur by design or sorting. `row` is each trial's place in the table,
     and `counted_back` marks those whose trial number is lower than the one before.
     """
     visit = np.zeros(len(person), dtype=np.int32) if session is None else session

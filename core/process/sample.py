@@ -49,6 +49,7 @@ class Sample:
     """One measure of a study, after its exclusions. People are numbered from 0 among those retained."""
 
     def __init__(self, study: Study, measure: str | None = None) -> None:
+        study.check_accuracy("every process model rests on them")
         self.study = study
         self.choices: ProcessChoices = study.settings.process
         self.measure: Measure = chosen_measure(study, measure)

@@ -5,7 +5,8 @@ import numpy as np
 from ..arrays import Flags, Ints
 from ..errors import InputError
 from ..importers import cells
-from ..mapping.rows import TableRows, changes
+from ..mapping.rows import TableRows
+from ..mapping.stretches import changes
 from .roles import role_codes
 from .sample import Sample
 
@@ -21,7 +22,7 @@ def transitions(sample: Sample) -> Ints:
     assert table.columns.category
     # The table's own rows are read, so that an unanswered trial still counts as the one before.
     role = role_codes(table.column(table.columns.category), categories)
-    rows = np.flatnonzero(role >= 0)
+    rows = table.in_task_order(role >= 0)
     rows = rows[np.argsort(study.row_ids.codes[rows], kind="stable")]
     by_row = np.full(len(table), UNKNOWN, dtype=np.int8)
     by_row[rows[1:]] = np.diff(role[rows] < 2)

@@ -30,7 +30,7 @@ def _task(study: Study, measure: Measure, summary: Summary) -> list[str]:
         f"The task was {_TASKS[measure.kind]} that compared {measure.a.name} with {measure.b.name}, "
         f"with a median of {usual:,} trials for each participant in its scored blocks."
     ]
-    if measure.kind == "iat" and (corrected := errors_corrected(measure, scoring)) is not None:
+    if measure.kind != "biat" and (corrected := errors_corrected(measure, scoring)) is not None:
         end = "ran to the correct key, after any error" if corrected else "ended at the first key press"
         sentences.append(f"Latencies {end}.")
     if measure.warm_up_trials:
@@ -57,7 +57,7 @@ def _algorithm(study: Study, measure: Measure, summary: Summary) -> list[str]:
 
 
 def _exclusions(scoring: Scoring, summary: Summary) -> list[str]:
-    table, included = summary.table, summary.included
+    included = summary.included
     fast = f"more than {percent(MAX_FAST_SHARE)} of trials under {TOO_FAST:.0f} ms"
     errors = f"more than {100 * scoring.max_error_rate:g}% errors in either condition"
     rules = [fast] * scoring.exclude_fast + [f"{errors} (Nosek et al., 2002)"] * scoring.exclude_errors
@@ -65,11 +65,15 @@ def _exclusions(scoring: Scoring, summary: Summary) -> list[str]:
     sentences = [f"The exclusion {'criteria were:' if rules else 'criterion was'} {criteria}."]
     if summary.left_out:
         reasons = ", ".join(f"{count:,} {kind}" for kind, count in summary.left_out.items())
-        left_out = f"{len(table) - len(included):,} of {len(table):,} participants ({reasons})"
+        left_out = f"{summary.began - len(included):,} of {summary.began:,} participants ({reasons})"
         sentences.append(f"This removed {left_out}, leaving N = {len(included):,}.")
     else:
-        sentences.append(f"Nobody was excluded, N = {len(table):,}.")
-    for flag, what in (("flag_fast", fast), ("flag_errors", errors)):
+        sentences.append(f"Nobody was excluded, N = {summary.began:,}.")
+    for flag, what in (
+        ("flag_fast", fast),
+        ("flag_errors", errors),
+        ("flag_training", "a missing training block"),
+    ):
         if kept := int(included[flag].sum()):
             sentences.append(f"The sample keeps {counted(kept, 'participant')} with {what}.")
     if total := int(included["n_trials"].sum()):

@@ -43,7 +43,7 @@ def evidence(summary: Summary) -> str:
 
 def accounting(summary: Summary) -> str:
     """Where every participant went."""
-    total = len(summary.table)
+    total = summary.began
     if not summary.left_out:
         text = (
             f"All {total:,} participants are included." if total > 1 else "The one participant is included."
@@ -51,6 +51,12 @@ def accounting(summary: Summary) -> str:
     else:
         reasons = ", ".join(f"{count:,} {kind}" for kind, count in summary.left_out.items())
         text = f"{summary.d.n:,} of {total:,} participants included. Left out: {reasons}."
+    if summary.absent:
+        text += (
+            f" Not counted: {', '.join(f'{count:,} who {kind}' for kind, count in summary.absent.items())}."
+        )
+    if untrained := int(summary.included["flag_training"].sum()):
+        text += f" Flagged for a missing training block but kept: {untrained:,}."
     flagged = int(summary.included["flag_errors"].sum())
     return f"{text} Flagged for errors but kept: {flagged:,}." if flagged else text
 
@@ -62,7 +68,8 @@ def person_text(person: pd.Series) -> str:
     )
     text = f"{score}, {person['n_trials']:,} trials"
     if person["n_trials"]:
-        text += f", {percent(person['accuracy'])} correct, mean latency {number(person['latency'], 0)} ms"
+        text += "" if pd.isna(person["accuracy"]) else f", {percent(person['accuracy'])} correct"
+        text += f", mean latency {number(person['latency'], 0)} ms"
     return f"{text}. Left out, {person['reason']}." if person["excluded"] else f"{text}."
 
 

@@ -116,11 +116,16 @@ def errors_corrected(measure: Measure, scoring: Scoring) -> bool | None:
 def valid_algorithms(measure: Measure, scoring: Scoring) -> list[Algorithm]:
     """Those made for this kind of measure. An IAT's errors go unpenalised only if they were corrected."""
     needs_penalty = measure.kind == "iat" and not errors_corrected(measure, scoring)
-    return [
+    suited = [
         algorithm
         for algorithm in ALGORITHMS.values()
         if measure.kind in algorithm.kinds and (algorithm.penalty or not needs_penalty)
     ]
+    return (
+        [ALGORITHMS["D1"], *suited]
+        if measure.kind == "sciat" and errors_corrected(measure, scoring)
+        else suited
+    )
 
 
 def offered_algorithms(measure: Measure, scoring: Scoring) -> list[Algorithm]:
@@ -132,14 +137,22 @@ def algorithm_for(measure: Measure, scoring: Scoring) -> Algorithm:
     """The algorithm that was named, or else the default for this measure."""
     if measure.name in scoring.algorithms:
         return find_algorithm(scoring.algorithms[measure.name])
-    if measure.kind != "iat":
-        return ALGORITHMS["SC-IAT" if measure.kind == "sciat" else "BIAT"]
+    if measure.kind == "biat":
+        return ALGORITHMS["BIAT"]
+    if measure.errors_corrected:
+        return ALGORITHMS["D1"]  # the correction is the penalty
+    if measure.kind == "sciat":
+        return ALGORITHMS["SC-IAT"]
     if measure.errors_corrected is None:
-        raise InputError(
-            f"Did participants have to correct their errors in this {KIND_NAMES[measure.kind]}? "
-            "The answer changes the scores.",
-            "Name an algorithm: --algorithm D1 if latencies run to the correct key, "
-            "--algorithm D4 if they stop at the first key press.",
-            measure.name,
-        )
-    return ALGORITHMS["D1" if measure.errors_corrected else "D4"]
+        raise correction_question(measure)
+    return ALGORITHMS["D4"]
+
+
+def correction_question(measure: Measure) -> InputError:
+    return InputError(
+        f"Did participants have to correct their errors in this {KIND_NAMES[measure.kind]}? "
+        "The answer changes the scores.",
+        "Name an algorithm: --algorithm D1 if latencies run to the correct key, "
+        f"--algorithm {'D4' if measure.kind == 'iat' else 'SC-IAT'} if they stop at the first key press.",
+        measure.name,
+    )

@@ -11,7 +11,8 @@ from ..errors import InputError
 from ..settings import Measure, Settings
 from ..study import Study
 from ..trials import Trials
-from .algorithms import Algorithm, algorithm_for, find_algorithm
+from .algorithms import Algorithm, algorithm_for, correction_question, find_algorithm
+from .correction import needs_answer
 from .exclusions import Screening, screen
 from .formula import CORRECT, Moments, Steps, d_from_moments
 from .tally import TOO_FAST, Tally, eligible, tally, treated_moments
@@ -73,6 +74,8 @@ class MeasureScorer:
 
     def table(self, algorithm: Algorithm) -> pd.DataFrame:
         scoring, people = self.study.settings.scoring, len(self.study.participants)
+        if algorithm.penalty:
+            self.study.check_accuracy(f"{algorithm.name} adds a penalty to them (D1 and D2 do not)")
         moments = self.moments(algorithm)
         steps = d_from_moments(moments, algorithm)
         before_exclusion = self._blank_unscorable(steps.d)
@@ -103,6 +106,7 @@ class MeasureScorer:
             "d_before_exclusion": before_exclusion,
             "flag_fast": self.screening.too_fast,
             "flag_errors": self.screening.error_prone(scoring),
+            "flag_training": self.study.untrained[self.measure.name],
             "n_scored": moments.n.sum(axis=(0, 1, 2)).astype(int),
             **self._descriptives(),
             "block_order": _texts(
@@ -140,7 +144,7 @@ class MeasureScorer:
             "n_under_400": self.counted.under(400).astype(int),
             "n_under_300": self.counted.under(TOO_FAST).astype(int),
             **share("latency", timed.total, timed.n),
-            **share("accuracy", correct, answered),
+            **share("accuracy", correct if self.study.has_accuracy else correct * np.nan, answered),
         }
 
     def _first_condition(self) -> np.ndarray:
@@ -175,6 +179,9 @@ def score(study: Study, algorithm: str | None = None) -> Scores:
         name = find_algorithm(algorithm).name
         scoring = scoring.replace(algorithms={measure.name: name for measure in study.measures})
         study = study.choosing(scoring=scoring)
+    for measure in study.measures:
+        if study.trials[measure.name].latency is not None and needs_answer(study, measure):
+            raise correction_question(measure)
     tables = [
         MeasureScorer(study, measure.name).table(algorithm_for(measure, scoring))
         for measure in study.measures

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ..study import Study
+from ..study import ABSENT, Study
 from .algorithms import offered_algorithms
 from .inference import Correlation, TTest, correlation, mean_test, welch_test
 from .scorer import MeasureScorer
@@ -56,10 +56,23 @@ class Summary:
         return self.practice.n > 0
 
     @property
-    def left_out(self) -> dict[str, int]:
-        """How many are excluded, by the kind of their first reason, so that each counts once."""
+    def _kinds(self) -> dict[str, int]:
+        """How many have no score, by the kind of their first reason, so that each counts once."""
         reasons = self.table["reason"][self.table["excluded"]]
         return {str(kind): count for kind, count in reasons.str.split(":").str[0].value_counts().items()}
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        return {kind: count for kind, count in self._kinds.items() if kind not in ABSENT}
+
+    @property
+    def absent(self) -> dict[str, int]:
+        """Those in the files who are no part of this measure's sample."""
+        return {kind: count for kind, count in self._kinds.items() if kind in ABSENT}
+
+    @property
+    def began(self) -> int:
+        return len(self.table) - sum(self.absent.values())
 
 
 def summarise(table: pd.DataFrame) -> Summary:

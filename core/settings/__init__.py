@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import ValidationError
+from pydantic import ValidationError, model_validator
 
 from ..errors import InputError
 from .base import Section
@@ -32,13 +32,32 @@ __all__ = [
 class Settings(Section):
     """The one format that users store: a change to it needs a new `version` and a tested migration."""
 
-    version: Literal[1] = 1
+    version: Literal[2] = 2
     reading: Reading = Reading()
     mapping: Mapping = Mapping()
     scoring: Scoring = Scoring()
     models: ModelChoices = ModelChoices()
     process: ProcessChoices = ProcessChoices()
     outcomes: OutcomeChoices = OutcomeChoices()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, saved: object) -> object:
+        if not (isinstance(saved, dict) and saved.get("version") == 1):
+            return saved
+        # Version 1 gave every SC-IAT Karpinski and Steinman's score, unless another was named.
+        settings = cls.model_validate(saved | {"version": 2})
+        kept = {
+            measure.name: "SC-IAT"
+            for measure in settings.mapping.measures
+            if measure.kind == "sciat" and measure.errors_corrected is not False
+        }
+        scoring = settings.scoring.replace(algorithms=kept | settings.scoring.algorithms)
+        # Its measures and their order were the user's answers. Only data that contradict them reopen those.
+        mapping = settings.mapping.replace(
+            confirmed=("order", "measures") if settings.mapping.measures else ()
+        )
+        return dict(settings) | {"scoring": scoring, "mapping": mapping}
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=2) + "\n"

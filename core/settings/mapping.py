@@ -2,12 +2,16 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from .base import Section
 
 Kind = Literal["iat", "sciat", "biat"]
 KIND_NAMES: dict[Kind, str] = {"iat": "IAT", "sciat": "SC-IAT", "biat": "Brief IAT"}
+
+Doubt = Literal[
+    "accuracy", "latencies", "unanswered", "options", "blocks", "sequence", "order", "pairings", "measures"
+]
 
 # Joins the cells of a participant or a block that is named by several columns.
 JOINER = " / "
@@ -35,6 +39,8 @@ class Columns(Section):
     block_number: str | None = None  # tells apart a Brief IAT's blocks of one pairing
     attempt: str | None = None  # 1 on a trial's first key press, higher on its corrections
     tool_score: str | None = None  # the D that the experiment software computed
+    key: str | None = None  # the key or side that was pressed
+    correct_key: str | None = None  # the one that was right
 
     def named(self) -> tuple[str, ...]:
         """Every column that has a role."""
@@ -60,9 +66,11 @@ class Condition(Section):
 class Order(Section):
     """For blocks labelled by position: whose A blocks are really B, and the reverse."""
 
-    swapped: Literal["nobody", "odd_ids", "even_ids", "by_column"]
+    swapped: Literal["nobody", "odd_ids", "even_ids", "by_column", "by_keys"]
     column: str | None = None
-    values: tuple[str, ...] = ()  # the values of `column` that mark a swapped participant
+    # The values of `column` that mark a swapped participant; by keys, two categories or stimuli.
+    values: tuple[str, ...] = ()
+    sharing: Literal["a", "b"] = "a"  # by keys: the condition in which those two share a key
 
 
 class Measure(Section):
@@ -97,8 +105,21 @@ class Measure(Section):
         a, b = (side.replace(practice=(), test=side.practice + side.test) for side in (self.a, self.b))
         return self.replace(name=name, kind=kind, a=a, b=b, warm_up_trials=4)
 
+    def joined(self, other: "Measure") -> "Measure":
+        """With another's blocks as further labels for the same conditions."""
+        a, b = (
+            own.replace(practice=own.practice + more.practice, test=own.test + more.test)
+            for own, more in ((self.a, other.a), (self.b, other.b))
+        )
+        return self.replace(
+            a=a, b=b, single_blocks=tuple(dict.fromkeys(self.single_blocks + other.single_blocks))
+        )
+
     def swapped(self) -> "Measure":
-        return self.replace(a=self.b, b=self.a)
+        order = self.order
+        if order and order.swapped == "by_keys":
+            order = order.replace(sharing="b" if order.sharing == "a" else "a")
+        return self.replace(a=self.b, b=self.a, order=order)
 
     def direction(self) -> str:
         return f"A positive D means faster responses in {self.a.name} than in {self.b.name}."
@@ -106,7 +127,7 @@ class Measure(Section):
 
 class Mapping(Section):
     columns: Columns = Columns()
-    unit: Literal["ms", "s"] | None = None
+    unit: Literal["ms", "s", "mixed"] | None = None
     correct_values: tuple[str, ...] = ()
     error_values: tuple[str, ...] = ()
     no_response_values: tuple[str, ...] = ()
@@ -117,6 +138,12 @@ class Mapping(Section):
     attempts: Literal["cumulative", "added"] | None = None  # how a correction's time is recorded
     repeated_runs: Literal["separate", "first", "last", "pool"] | None = None
     measures: tuple[Measure, ...] = ()
+    fill: Literal["down", "up"] | None = (
+        None  # for IDs and labels in single rows, where their places do not tell
+    )
+    block_lengths: tuple[PositiveInt, ...] = ()  # cut each person's trials into blocks by counting
+    ignored: tuple[str, ...] = ()  # columns that seem to contradict the mapping, but do not
+    confirmed: tuple[Doubt, ...] = ()  # what looks wrong, but is as it should be
 
     def block_uses(self) -> dict[str, str]:
         """What each assigned block label is used as, in words."""

@@ -61,7 +61,7 @@ FAULTS = {
     "picture": ("a.csv", lambda: PICTURE, "picture"),
     "workbook named .csv": ("a.csv", lambda: workbook(ROWS), "another name"),
     "summary": ("a.csv", lambda: as_csv([["subject", "d"], [1, 0.3], [2, 0.5]]), "summary"),
-    "no accuracy": ("a.csv", lambda: as_csv([[*row[:3], row[4]] for row in ROWS]), "No correct column"),
+    "no responses": ("a.csv", lambda: as_csv([row[:3] for row in ROWS]), "No correct column"),
     "text for a latency": ("a.csv", lambda: changed(7, 4, "slow"), 'row 8.*"slow"'),
     "E-Prime log": (
         "a.txt",

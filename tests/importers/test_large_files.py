@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from core.errors import InputError
-from core.importers import delimited
+from core.importers import delimited, layout
 from tests.importers import exports
 from tests.importers.checks import assert_scores
 from tests.importers.exports import as_csv
@@ -48,7 +48,7 @@ def test_a_late_fault_names_its_row(load):
 
 
 def test_a_late_byte_outside_the_named_encoding_is_refused(load, monkeypatch):
-    monkeypatch.setattr(delimited, "HEAD", 900)
+    monkeypatch.setattr(layout, "_HEAD", 900)
     data = as_csv(ROWS) + as_csv(with_stimulus("città")[-1:]).decode().encode("cp1252")
     with pytest.raises(InputError, match="cannot be read in the encoding"):
         load(data, encoding="utf_8")

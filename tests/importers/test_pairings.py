@@ -62,7 +62,10 @@ def test_minno_inside_qualtrics(load, eight, saved):
     study = load(qualtrics(eight, {"Q1": ("IAT", logs)}))
     assert study.table.software == "Qualtrics with MinnoJS"
     assert_scores(study, eight[2:], name="R_{}")
-    assert scores(study).loc[["R_1", "R_2"], "reason"].str.contains("incomplete").all()
+    assert scores(study).loc[["R_1", "R_2"], "reason"].str.split(":").str[0].tolist() == [
+        "never began",
+        "incomplete",
+    ]
     assert any("R_2, Q1" in note for note in study.notes)
 
 

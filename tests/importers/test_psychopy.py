@@ -19,7 +19,10 @@ def test_a_zip_with_empty_and_aborted_runs(load, eight):
     files |= {"data/empty.csv": b"", "data/mark.csv": b"\xef\xbb\xbf\n", "data/1.log.gz": b"\x1f\x8b"}
     study = load({"runs.zip": as_zip(files)}, algorithm=None)
     assert_scores(study, eight[:6], **ONE_PAIR_D4)
-    assert scores(study).loc[["7", "8"], "reason"].str.startswith("incomplete").all()
+    assert scores(study).loc[["7", "8"], "reason"].str.split(":").str[0].tolist() == [
+        "incomplete",
+        "never began",
+    ]
     assert len(study.table.files) == len(files)
     assert any(note.startswith("3 file(s) were left out") for note in study.notes)
     assert categories(study) == {
@@ -48,8 +51,9 @@ def test_block_names_outweigh_a_mistyped_order(load, eight):
 
 def test_a_labs_own_blocks_are_numbered_since_the_last_has_no_name(load, eight):
     files = {f"{person.number}.csv": as_csv(open_iat(person)).replace(b"_train", b"_own") for person in eight}
-    with pytest.raises(InputError, match="1, 2, 3, 4, 5"):
-        load(files)
+    study = load(files, algorithm="D4")
+    assert study.measure().blocks == ("3", "5")
+    assert_scores(study, eight, **ONE_PAIR_D4)
     assert_scores(load(files, blocks="3,5", swap="order=2", algorithm="D4"), eight, **ONE_PAIR_D4)
 
 

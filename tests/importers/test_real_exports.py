@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 import core
 from core.cli.score import command
+from core.study import ABSENT
 from tests.importers.checks import scores
 
 
@@ -44,7 +45,8 @@ def assert_matches(table, rows):
     np.testing.assert_allclose(ours[column], rows["d"], atol=1e-6, rtol=0)
     for reason, source in zip(ours["reason"], rows["source"], strict=True):
         if source.endswith(("incomplete", "too fast")):
-            assert source.split("; ")[-1] in reason
+            # iatgen does not tell those who quit from previews, or from those who never began.
+            assert source.split("; ")[-1] in reason or reason.startswith(ABSENT)
 
 
 @pytest.mark.parametrize("score", [through_api, through_command])

@@ -5,6 +5,7 @@ import io
 import json
 import re
 
+import pandas as pd
 import pytest
 import xlsxwriter
 
@@ -12,6 +13,7 @@ import core
 from core.importers import cells
 from core.importers.reader import read_plain
 from core.importers.table import Source
+from core.mapping.latencies import as_written
 from tests.importers import exports
 from tests.importers.checks import assert_scores
 from tests.importers.exports import as_csv
@@ -130,8 +132,8 @@ def test_words_and_ids_stay_as_typed():
 @pytest.mark.parametrize(
     ("written", "meant"),
     [
-        ("845|1,224", [845, 1224]),
-        ("845|1.224", [845, 1224]),
+        ("845|712|930|1,224", [845, 712, 930, 1224]),
+        ("845|712|930|1.224", [845, 712, 930, 1224]),
         ("0,845|1,224|2", [0.845, 1.224, 2]),
         ("1 224,5|1.224,5|1,224.5|845 ms", [1224.5, 1224.5, 1224.5, 845]),
         ("−0.5|1e3", [-0.5, 1000]),
@@ -139,7 +141,30 @@ def test_words_and_ids_stay_as_typed():
 )
 def test_numbers_as_people_write_them(written, meant):
     frame = read_plain(Source("a.csv", b"n\trt\n" + re.sub(r"([^|]+)\|?", r"1\t\1\n", written).encode()))
-    assert list(cells.numbers(cells.column(frame, "rt"))) == meant
+    column = cells.column(frame, "rt")
+    assert list(as_written(column, cells.column(frame, "n")).at(slice(None))) == meant
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("100|77.778|66.667|100|100", [100, 77.778, 66.667, 100, 100]),
+        ("5.333|1.000|999|999|999", [5.333, 1, 999, 999, 999]),
+        ("1,200.50|25,000|950.25|3,500", [1200.5, 25_000, 950.25, 3500]),
+        ("1.200,50|25.000|950,25", [1200.5, 25_000, 950.25]),
+        ("1,250,000|25,000|1 250 000", [1_250_000, 25_000, 1_250_000]),
+        ("2,125|0,5", [2.125, 0.5]),
+    ],
+)
+def test_no_rule_for_latencies_touches_other_numbers(written, meant):
+    assert list(cells.label_numbers(pd.Index(written.split("|")))) == meant
+
+
+@pytest.mark.parametrize("word", ["Rië Sôgâ-Roçgébö", "città", "自己", "Žluť", "é", "Ã©", "😀"])
+@pytest.mark.parametrize("rows_above", [0, 60_000])
+def test_valid_utf8_is_read_as_utf8(word, rows_above):
+    text = "id,word\n" + "1,a\n" * rows_above + f"2,{word}\n"
+    assert read_plain(Source("a.csv", text.encode()))["word"].iloc[-1] == word
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import core
 from core.importers.reader import table_from_frame
-from core.loading import propose
+from core.loading import answered, propose
 from core.mapping import Question, build_study
 from core.settings import Settings
 from tests.scoring.made import scored, trials
@@ -145,7 +145,7 @@ def test_time_points_become_measures_or_a_question():
     shuffled = core.score(core.load(frame.sample(frac=1, random_state=0), algorithm="D4"))
     assert sorted(shuffled.of("pre").d) == pytest.approx(sorted(CLEAN))
     assert len(core.load(frame.rename(columns={"wave": "moment"})).measures) == 2
-    with pytest.raises(Question, match="separate runs"):
+    with pytest.raises(Question, match="more than once"):
         core.load(frame.drop(columns="wave"))
 
 
@@ -159,7 +159,8 @@ def test_every_answer_to_a_question_settles_it():
     with pytest.raises(Question) as asked:
         build_study(table, Settings(mapping=propose(table)))
     lengths = [
-        len(build_study(table, Settings(mapping=each.mapping)).trials["IAT"]) for each in asked.value.answers
+        len(build_study(table, Settings(mapping=answered(table, propose(table), each))).trials["IAT"])
+        for each in asked.value.answers
     ]
     assert lengths == [720, 720, trials().correct.sum()]
 

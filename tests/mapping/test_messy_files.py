@@ -86,17 +86,27 @@ def test_folders_name_the_participants_where_files_cannot(tmp_path):
     assert (table.index.tolist(), table.d.tolist()) == (list("123456"), greenwald(CLEAN))
 
 
+def two_files(folder, second):
+    return saved(folder, {"a.csv": CLEAN[PERSON < 5], "b.csv": second[PERSON >= 5]})
+
+
+def test_each_file_is_read_in_its_own_unit_unless_one_is_named(tmp_path):
+    folder = two_files(tmp_path, CLEAN.assign(latency=CLEAN.latency / 1000))
+    assert scored(folder).d.tolist() == greenwald(CLEAN)
+    assert "seem to be in seconds" in scored(folder, unit="ms").reason["6"]
+
+
 @pytest.mark.parametrize(
-    ("other", "cause"),
+    ("other", "confirm", "cause"),
     [
-        (CLEAN.assign(latency=CLEAN.latency / 1000), "seem to be in seconds"),
-        (CLEAN.assign(correct=1 - CLEAN.correct), "the other way round"),
-        (CLEAN.rename(columns={"correct": "error"}), "other columns"),
+        (CLEAN.assign(correct=1 - CLEAN.correct), (), "the other way round"),
+        (CLEAN.rename(columns={"correct": "error"}), "unanswered", "other columns"),
     ],
 )
-def test_a_file_coded_unlike_the_others_gives_no_scores(tmp_path, other, cause):
-    folder = saved(tmp_path, {"a.csv": CLEAN[PERSON < 5], "b.csv": other[PERSON >= 5]})
-    scores = core.score(core.load(folder, algorithm="D4", keep_fast=True))
+def test_a_file_coded_unlike_the_others_gives_no_scores(tmp_path, other, confirm, cause):
+    scores = core.score(
+        core.load(two_files(tmp_path, other), algorithm="D4", keep_fast=True, confirm=confirm)
+    )
     assert scores.table.d_before_exclusion.dropna().tolist() == greenwald(CLEAN[PERSON < 5])
     assert cause in " ".join((scores.table.reason[5], *scores.notes))
 
@@ -109,7 +119,7 @@ def test_an_error_column_named_as_correct_is_asked_about():
 
 
 def test_a_kind_of_trial_is_not_taken_for_the_pairing():
-    with pytest.raises(core.InputError, match=r"not clear which blocks.*3, 4, 6, 7"):
+    with pytest.raises(core.InputError, match="3 and 4 would be compared with 6 and 7"):
         core.load(CLEAN.assign(block=NUMBER, condition=np.where(CLEAN.index % 2, "word", "picture")))
 
 

@@ -85,6 +85,7 @@ def test_questionnaire_rows_are_guessed_and_can_be_changed():
 def test_two_sittings_under_one_id_keep_their_own_answers():
     first = with_answers(("1", "demo", "age", 20), ("2", "demo", "age", 30)).assign(date="May")
     second = with_answers(("1", "demo", "age", 55)).assign(date="June").query("participant == '1'")
+    second["latency"] += 1  # or it would be a copy
     study = load(pd.concat([first, second]))
     assert list(study.participants) == ["1", "1 (run 2)", "2", "3"]
     assert values(core.participant_variables(study), "age") == [20, 55, 30, None]

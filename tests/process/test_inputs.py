@@ -12,6 +12,7 @@ import core
 from core.errors import InputError
 from core.figures.process import figures
 from core.figures.static import figure_bytes
+from core.loading.options import DOUBTS
 from core.process import MODELS, fit_chosen, parse_categories, roles, support
 from core.process.guess import propose
 from core.process.labels import stem
@@ -132,7 +133,7 @@ def test_switches_are_judged_before_trials_are_removed_and_never_across_blocks()
         ("real", lambda t: t.sort_values(["participant", "block", "category"]), "had been sorted"),
         (
             "real",
-            lambda t: t.assign(trial=t.index).sort_values(["participant", "block", "latency"]),
+            lambda t: t.assign(trial=np.random.default_rng(0).permutation(len(t))),
             "trial numbers",
         ),
         ("quad", lambda t: t.drop(columns="category"), "needs the category"),
@@ -185,6 +186,12 @@ def test_saved_settings_find_columns_in_another_letter_case():
     study = load(made(30))
     shouting = core.load(made(30).rename(columns=str.upper), study.settings)
     assert_allclose(fit(shouting, "real").estimates.estimate, fit(study, "real").estimates.estimate)
+
+
+def test_trial_numbers_put_sorted_rows_back_in_order():
+    numbered = made(30).assign(trial=lambda t: np.arange(len(t)))
+    fits = [fit(load(each), "real") for each in (numbered, numbered.sort_values(["participant", "latency"]))]
+    assert_allclose(*(each.estimates.estimate for each in fits))
 
 
 def test_reversed_conditions_leave_overcoming_bias_undefined_and_suggest_a_swap():
@@ -258,7 +265,14 @@ def test_any_small_study_gets_a_fit_or_a_reason(people, per_block, accuracy, spr
     trials["correct"] = (rng.random(len(trials)) < accuracy).astype(int)
     trials["latency"] = rng.lognormal(6.6, spread, len(trials)).round()
     trials.loc[trials.index[-1], "correct"] = 1
-    study = load(trials, keep_fast=True, unit="ms", codes={"1": "correct", "0": "error"})
+    study = load(
+        trials,
+        keep_fast=True,
+        unit="ms",
+        codes={"1": "correct", "0": "error"},
+        confirm=DOUBTS,
+        first_rows="keep",
+    )
     for model in MODELS:
         try:
             found = fit(

@@ -112,7 +112,7 @@ def test_errors_are_flagged_and_excluded_on_request(errors, flagged):
         (lambda f: f.assign(latency=f.latency.mask(f.index < 120, 512.3), correct=1), "do not vary"),
         (lambda f: f.assign(correct=f.correct.mask(f.index < 20, 0)), "too few usable trials"),
         (
-            lambda f: f.assign(latency=f.latency.mask(f.index == 5, -99)),
+            lambda f: f.assign(latency=f.latency.mask(f.index == 5, -12)),
             "negative latency in data frame, row 6",
         ),
         (lambda f: f.assign(block=f.block.mask(f.index < 120, "consent")), "no trials"),

@@ -1,11 +1,14 @@
 """version_1.json is what release 1.0.0 saved. It is never edited: every later release must open it whole."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import core
+from tests.scoring import by_hand
+from tests.scoring.made import block, trials
 
 SAVED = (Path(__file__).parent / "version_1.json").read_text()
 
@@ -20,7 +23,7 @@ def holds(new, old):
 
 def test_version_1_opens_whole_and_applies():
     settings = core.Settings.from_json(SAVED)
-    assert holds(json.loads(settings.to_json()), json.loads(SAVED))
+    assert holds(json.loads(settings.to_json()), json.loads(SAVED) | {"version": 2})
     study = core.load(core.simulate(30, seed=1, full=True), settings)
     assert study.settings == settings
     table = core.score(study).table
@@ -28,10 +31,30 @@ def test_version_1_opens_whole_and_applies():
     assert "phone rang" in table.reason[2]
 
 
+@pytest.mark.parametrize(("corrected", "named"), [(True, None), (None, None), (False, None), (True, "m1")])
+def test_an_sciat_saved_in_version_1_keeps_its_score(corrected, named):
+    frame = trials().assign(latency=lambda f: f.latency + 900 * (1 - f.correct))
+    sides = {side: {"name": side, "test": [f"t{side.upper()}"]} for side in "ab"}
+    columns = {
+        "participant": ["participant"],
+        "block": ["block"],
+        "latency": "latency",
+        "accuracy": "correct",
+    }
+    mapping = {"columns": columns, "unit": "ms", "correct_values": ["1"], "error_values": ["0"]}
+    mapping["measures"] = [{"name": "SC", "kind": "sciat", "errors_corrected": corrected, **sides}]
+    saved = {"version": 1, "mapping": mapping, "scoring": {"algorithms": {"SC": named} if named else {}}}
+    settings = core.Settings.from_json(json.dumps(saved))
+    assert core.Settings.from_json(settings.to_json()) == settings
+    formula = partial(by_hand.modified, 1) if named else by_hand.karpinski
+    theirs = [formula(block(frame, who, "tA"), block(frame, who, "tB")) for who in frame.participant.unique()]
+    assert core.score(core.load(frame, settings)).table.d_before_exclusion.tolist() == pytest.approx(theirs)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (SAVED.replace('"version": 1', '"version": 2'), "Update DscoreLab"),
+        (SAVED.replace('"version": 1', '"version": 3'), "Update DscoreLab"),
         (SAVED.replace('"exclude_fast"', '"exclude_fsat"'), "at scoring.exclude_fsat"),
         (SAVED[:200], "not valid"),
         ("{}", "no version"),

@@ -1,0 +1,118 @@
+"""Columns that no file has, but that follow from its rows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import InputError
+from ..importers import cells
+from ..importers.cells import Column
+from .columns import AFTER_ERROR, KEYS_MATCH
+from .sample import Sample
+from .stretches import SHORTEST_BLOCK, changes, lengths, places
+
+if TYPE_CHECKING:
+    from .rows import TableRows
+
+
+def column(rows: TableRows, name: str) -> Column:
+    return _after_errors(rows) if name == AFTER_ERROR else _keys_match(rows)
+
+
+def _numbered(numbers: Ints) -> Column:
+    """A column of whole numbers from 1; empty at 0."""
+    return cells.from_codes(
+        numbers - 1, [str(number) for number in range(1, int(numbers.max(initial=0)) + 1)]
+    )
+
+
+def _keys_match(rows: TableRows) -> Column:
+    if not (rows.columns.key and rows.columns.correct_key):
+        problem = f'"{KEYS_MATCH}" needs a column with the pressed key, and one with the correct key.'
+        raise InputError(
+            problem, "Choose them (--column key=NAME --column correct_key=NAME).", rows.table.name
+        )
+    both = rows.column(rows.columns.key), rows.column(rows.columns.correct_key)
+    known: dict[str, int] = dict.fromkeys(cells.MISSING, -1)
+    pressed, wanted = (
+        cells.spread(
+            each,
+            np.array([known.setdefault(cells.fold(key), len(known)) for key in each.categories], int),
+            -1,
+        )
+        for each in both
+    )
+    return cells.from_codes(np.where((pressed < 0) | (wanted < 0), -1, pressed == wanted), ["0", "1"])
+
+
+def _after_errors(rows: TableRows) -> Column:
+    """1 on a trial's first key press, where a wrong one is followed by a row for the next."""
+    at = rows.by_person(rows.timed & ~cells.holds(rows.accuracy, cells.MISSING))
+    accuracy = rows.accuracy.codes[at]
+    # Until the coding is known, the commonest value is taken for the correct one.
+    wrong = (
+        rows.wrong[at]
+        if rows.mapping.error_values
+        else accuracy != np.bincount(accuracy, minlength=1).argmax()
+    )
+    named = (rows.column(name).codes[at] for name in rows.columns.block if name in rows.table.columns)
+    opens = changes(rows.ids.codes[at], *named)
+    opens[1:] |= ~wrong[:-1]
+    attempt = np.zeros(len(rows), dtype=np.intp)
+    attempt[at] = places(opens) + 1
+    return _numbered(attempt)
+
+
+def positions(rows: TableRows) -> Column:
+    """Each trial's block, numbered within its run. Corrections have the number of their trial.
+
+    A block ends where a column that describes blocks changes, a trial counter starts again, or a screen
+    that is no trial comes between. With `block_lengths`, the trials are counted instead.
+    """
+    trial = rows.possible & rows.timed
+    if rows.columns.accuracy:
+        trial &= ~cells.holds(
+            rows.accuracy, set(cells.MISSING) - {*rows.mapping.correct_values, *rows.mapping.error_values}
+        )
+    at = rows.in_task_order(trial)
+    roles = rows.columns
+    begins = changes(
+        rows.ids.codes[at],
+        *(rows.column(name).codes[at] for name in filter(None, (roles.measure, *roles.session))),
+    )
+    if rows.mapping.block_lengths:
+        number = np.searchsorted(np.cumsum(rows.mapping.block_lengths), places(begins), side="right") + 1
+    else:
+        opens = begins | _block_ends(rows, at)
+        # A few stray trials, such as questions or timed instructions, are no block.
+        long = np.repeat(lengths(opens) >= SHORTEST_BLOCK - 1, lengths(opens))
+        count = np.cumsum(opens & long)
+        number = (count - np.repeat((count - (opens & long))[begins], lengths(begins))) * long
+    position = np.zeros(len(rows), dtype=np.intp)
+    position[at] = number
+    if rows.attempt is not None:
+        presses = rows.in_task_order(rows.attempt >= 1)
+        first = rows.attempt[presses] == 1
+        position[presses] = position[
+            presses[np.maximum.accumulate(np.where(first, np.arange(len(first)), 0))]
+        ]
+    return _numbered(position)
+
+
+def _block_ends(rows: TableRows, at: Ints) -> np.ndarray:
+    sample = Sample.of(rows)
+    opens = changes(rows.ids.codes[at], *(rows.column(name).codes[at] for name in sample.steady))
+    signs = [np.diff(cells.numbers(rows.column(name)[at])) < 0 for name in sample.counters]
+    if rows.in_order and not rows.disorder and not rows.interleaved:
+        others = np.cumsum(~rows.possible if rows.attempt is None else np.isnan(rows.attempt))
+        screens = np.cumsum(rows.possible)[at] - np.arange(len(at)) + others[at]
+        # Time-outs leave gaps too, but not at the same trial for everyone.
+        gap, place = np.diff(screens) > 0, places(changes(rows.ids.codes[at]))[1:]
+        signs.append(gap & (np.bincount(place, gap) > 0.5 * np.bincount(place))[place])
+    for sign in signs:
+        if sign.mean() < 1 / SHORTEST_BLOCK if len(sign) else False:
+            opens[1:] |= sign
+    return opens

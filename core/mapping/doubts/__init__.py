@@ -1,0 +1,47 @@
+"""Proving a mapping against the data, whoever made it: a guess, an export format, options or saved settings.
+
+Each module checks one property that every IAT has, and yields a question where the data do not show it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from ...errors import InputError
+from ...importers.table import Table
+from ...settings import Mapping
+from ...study import Study
+from ..columns import missing_role
+from ..rows import TableRows
+from . import accuracy, assignments, blocks, latencies, pairings, people, roles, trial_rows
+from .scored import Scored
+
+
+def about_rows(rows: TableRows) -> Iterator[InputError]:
+    """What stands in the way of turning the rows into trials."""
+    for module in (roles, assignments, accuracy, latencies, trial_rows):
+        yield from module.doubts(rows)
+    yield from accuracy.about_coding(rows)
+
+
+def proved(rows: TableRows, study: Study, repeated: int) -> Study:
+    """Raises what is unlike an IAT in the trials. `repeated` counts the IDs with several runs."""
+    measures = [Scored(rows, study, measure) for measure in study.measures]
+    checks = (module.doubts(scored) for scored in filter(len, measures) for module in (blocks, pairings))
+    for doubt in chain(people.doubts(rows, study, repeated), chain.from_iterable(checks)):
+        raise doubt
+    flaws = {each.measure.name: pairings.contradicted(each) for each in filter(len, measures)}
+    return replace(study, flaws={name: flaws.get(name, {}) | own for name, own in study.flaws.items()})
+
+
+def column_fault(table: Table, mapping: Mapping) -> InputError | None:
+    """A missing column or text among the latencies: what the file itself may need mended."""
+    rows = TableRows(table, mapping)
+    try:
+        if fault := next(roles.doubts(rows), None):
+            return fault
+    except InputError as error:
+        return error
+    if mapping.columns.latency is None:
+        return missing_role(table, "latency", "how long a response took, so only accuracy can be modelled")
+    return next(latencies.text(rows), None) if mapping.measures else None

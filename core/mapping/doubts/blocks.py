@@ -1,0 +1,179 @@
+"""Each person takes both conditions, in runs of many trials that no other column divides."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...errors import InputError
+from ..cuts import find_cuts
+from ..keys import item_columns, items_of
+from ..labels import measures_from_labels
+from ..questions import Question, answer, comma_list
+from ..stretches import SHORTEST_BLOCK, changes
+from .assignments import other_blocks
+from .people import as_measures, as_people
+from .scored import Scored
+
+_BRIEF_BLOCK = 32  # trials, at most
+
+
+def doubts(scored: Scored) -> Iterator[InputError]:
+    if not scored.confirmed("blocks"):
+        yield from _mismatched(scored)
+        for problem in _unlike_an_iat(scored):
+            answers = [
+                *other_blocks(scored.rows),
+                answer("The blocks are right: score them", confirm=["blocks"]),
+            ]
+            advice = "Otherwise choose other blocks or columns. If the task is no IAT, it has no D score."
+            yield Question(problem, answers, scored.measure.name, advice)
+    yield from _sequence(scored)
+    if scored.rows.mapping.repeated_runs != "pool":
+        yield from _cuts(scored)
+
+
+def _unlike_an_iat(scored: Scored) -> Iterator[str]:
+    sizes = scored.sizes
+    a, b = (scored.label(scored.slots - 2 + condition) for condition in (0, 1))
+    if not (a and b):
+        return  # everyone quit, as their rows will say
+    took = sizes.sum(axis=1) > 0
+    if not took.all(axis=1).any() and scored.people > 3:
+        yield f'Nobody has both "{a}" and "{b}", but in an IAT each person takes both pairings.'
+    if np.quantile(sizes[sizes > 0], 0.75) < SHORTEST_BLOCK - 1:
+        yield (
+            f"A person has only about {np.median(sizes[sizes > 0]):.0f} trial(s) in a block, "
+            "where an IAT has 20 or more."
+        )
+    longest = sizes[:, -1].max(axis=0)
+    usual = np.median(sizes[took.all(axis=1), -1], axis=0) if took.all(axis=1).any() else longest
+    if scored.people > 2 and min(longest.max() / longest.min(), usual.max() / max(usual.min(), 1)) >= 1.75:
+        yield (
+            f'"{a}" has {usual[0]:.0f} trials and "{b}" has {usual[1]:.0f}, '
+            "but the pairings of an IAT are equally long."
+        )
+    shares = [_unshared(scored, name) for name in item_columns(scored.rows)]
+    if shares and min(shares) > 0.35 and not scored.rows.table.software:
+        yield (
+            f"{min(shares):.0%} of the trials of one condition show stimuli that the other never has "
+            f'("{a}" and "{b}").'
+        )
+
+
+def _unshared(scored: Scored, name: str) -> float:
+    items = items_of(scored.rows.column(name)).codes[scored.at].astype(np.intp) + 1
+    seen = np.bincount(items * 2 + scored.condition, minlength=2 * items.max() + 2).reshape(-1, 2)[1:]
+    common = seen[seen.sum(axis=1) >= 5]  # a rare stimulus may miss a condition by chance
+    alone = (common * (common[:, ::-1] == 0)).sum(axis=0)
+    return float((alone / np.maximum(seen.sum(axis=0), 1)).max())
+
+
+def _mismatched(scored: Scored) -> Iterator[Question]:
+    """A pairing's practice block comes just before its test block, and their labels agree."""
+    measure = scored.measure
+    if scored.slots != 4 or measure.kind != "iat":
+        return
+    (pa,), (ta,), (pb,), (tb,) = (
+        own[:1] for own in (measure.a.practice, measure.a.test, measure.b.practice, measure.b.test)
+    )
+    rivals = {(0, 3, 1, 2): (pb, ta, pa, tb), (2, 0, 1, 3): (ta, pa, pb, tb), (0, 2, 3, 1): (pa, ta, tb, pb)}
+    read = [each.blocks for each in measures_from_labels([pa, ta, pb, tb])]
+    orders = _orders(scored)
+    for sequence, labels in rivals.items():
+        turned = (*sequence[2:], *sequence[:2])
+        by_order = sum(order in (sequence, turned) for order in orders) > max(0.8 * len(orders), 0)
+        by_labels = bool(read) and read[0] in (labels, (*labels[2:], *labels[:2]))
+        if by_labels or (by_order and read[:1] not in ([(pa, ta, pb, tb)], [(pb, tb, pa, ta)])):
+            yield Question(
+                f'"{pa}" is given as the practice for "{ta}", and "{pb}" for "{tb}". Going by their '
+                f'{"labels" if by_labels else "order"}, "{labels[0]}" leads to "{labels[1]}", '
+                f'and "{labels[2]}" to "{labels[3]}".',
+                [
+                    answer("Pair them so", blocks=comma_list(labels)),
+                    answer("They are right as given", confirm=["blocks"]),
+                ],
+                measure.name,
+            )
+
+
+def _orders(scored: Scored) -> list[tuple[int, ...]]:
+    """The blocks of each person who has them all, each in one piece."""
+    opens = np.flatnonzero(changes(scored.person, scored.slot))
+    whole = np.bincount(scored.person[opens]) == scored.slots
+    opens = opens[whole[scored.person[opens]]]
+    return (
+        []
+        if scored.rows.disorder
+        else list(map(tuple, scored.slot[opens].reshape(-1, scored.slots).tolist()))
+    )
+
+
+def _sequence(scored: Scored) -> Iterator[InputError]:
+    rows, measure = scored.rows, scored.measure
+    if not rows.in_order and (measure.warm_up_trials or measure.kind == "biat"):
+        yield out_of_order(rows.table.name, rows.disorder)
+    if scored.confirmed("sequence") or rows.disorder:
+        return
+    turns = np.count_nonzero(changes(scored.person, scored.condition)) / scored.people
+    if turns > len(scored) / scored.people / SHORTEST_BLOCK and turns > 6:
+        yield Question(
+            f"The condition changes about {turns:.0f} times within each person. "
+            "An IAT has its pairings in long "
+            "blocks; conditions that change from trial to trial belong to another task, such as priming.",
+            [*other_blocks(rows), answer("It is an IAT whose rows were shuffled", confirm=["sequence"])],
+            measure.name,
+        )
+    sizes = np.median(scored.sizes, axis=0)
+    if (
+        measure.kind == "iat"
+        and scored.slots == 4
+        and turns > 3.5
+        and sizes.min() == sizes.max() <= _BRIEF_BLOCK
+    ):
+        yield Question(
+            f"The two pairings take turns, in blocks of {sizes.max():.0f} trials. Is this a Brief IAT?",
+            [answer("It is a Brief IAT", measure="biat"), answer("It is an IAT", confirm=["sequence"])],
+            measure.name,
+        )
+
+
+def out_of_order(where: str, sign: str) -> InputError:
+    problem = (
+        "A Brief IAT is scored by consecutive blocks, "
+        f"and these rows are not in the order of the task: {sign}."
+    )
+    return InputError(
+        problem, "Sort the file by participant, block and trial, or add columns that number them.", where
+    )
+
+
+def _cuts(scored: Scored) -> Iterator[Question]:
+    rows, measure = scored.rows, scored.measure
+    one_pair = measure.kind != "biat" and scored.slots == 2
+    for cut in find_cuts(scored, scored.slot):
+        if cut.column in rows.mapping.ignored or (measure.kind == "biat" and not cut.names_times):
+            continue
+        # Equal parts that come in turns are repetitions of a list, unless they could be an IAT's two phases.
+        repetitions = cut.even and not (cut.in_one_piece and cut.whole) and not cut.names_phases
+        if (
+            repetitions
+            and not cut.names_times
+            and (measure.kind == "sciat" or (not one_pair and cut.shortest < 16))
+        ):
+            continue
+        answers = []
+        if one_pair:
+            answers.append(
+                answer("The first part is practice, the rest the test", columns=[("phase", cut.column)])
+            )
+        if cut.whole:
+            answers += [as_measures(cut.column), as_people(rows, cut.column)]
+        if cut.names_phases and not one_pair:
+            answers += [
+                answer(f'Leave out "{value}"', drop=[(cut.column, value)]) for value in cut.values[:3]
+            ]
+        yield Question(
+            f"{cut} ({', '.join(cut.values[:4])}{', …' * (len(cut.values) > 4)}). What are these parts?",
+            [*answers, answer("They are one block: pool them", ignore=[cut.column])],
+            measure.name,
+        )

@@ -1,0 +1,122 @@
+"""Labels that come in one order for everyone may only count the blocks, and hide a counterbalancing."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...arrays import Ints
+from ...importers.names import mentions
+from ..guesses.pairings import has_one_order
+from ..labels import side_of
+from ..order import is_positional
+from ..questions import Question, answer, comma_list
+from .scored import Scored
+
+ORDER_ANSWERS = {
+    "nobody": "The same for everyone",
+    "even_ids": "The other way round for even IDs",
+    "odd_ids": "The other way round for odd IDs",
+    "by_column": "A column gives the order",
+    "by_keys": "The keys give the order",
+}
+
+_PARITY = ""  # stands for a column that says whether an ID is odd
+
+BY_KEYS = answer("Go by the keys that were pressed", swap="keys")
+
+
+def unproved_order(scored: Scored) -> Iterator[Question]:
+    """Numbers are always asked about. Other labels, and numbers that an option names, only on evidence."""
+    rows, measure = scored.rows, scored.measure
+    positional = is_positional(measure, rows.columns.block)
+    unknown = positional and measure.order is None
+    if not unknown:
+        settled = scored.confirmed("order") or (measure.order and measure.order.swapped != "nobody")
+        if settled or rows.table.software or not (rows.disorder or has_one_order(scored, scored.condition)):
+            return
+    groups = _groupings(scored)
+    signs = _signs_of_counterbalancing(scored, groups, positional)
+    if not (unknown or signs):
+        return
+    columns = dict.fromkeys(name for name in (*signs, *groups) if name in groups and name != _PARITY)
+    answers = [
+        *[BY_KEYS] * bool(scored.pairings and len(scored.pairings.patterns) == 2),
+        answer(ORDER_ANSWERS["nobody"], swap="nobody"),
+        *(
+            answer(f'The other way round where {name} is "{value}"', swap=f"{name}={comma_list([value])}")
+            for name in list(columns)[:3]
+            for value in sorted(scored.labels(name), key=str.lower, reverse=True)
+        ),
+        *(answer(ORDER_ANSWERS[f"{rule}_ids"], swap=rule) for rule in ("even", "odd")),
+    ]
+    a, b = (" and ".join((*side.practice[:1], *side.test[:1])) for side in (measure.a, measure.b))
+    sentences = [
+        f'Going by "{" / ".join(rows.columns.block)}", {a} would be compared with {b}.',
+        "The labels only say when a block came." if positional else "Everyone has them in that order.",
+        "Did they have the same pairing for everyone?",
+        "If the order was counterbalanced, scoring by label flips the sign for half the sample.",
+        *signs.values(),
+    ]
+    advice = (
+        "If another column gives the order, choose it under Blocks (on the command line: "
+        '--swap "COLUMN=VALUE").'
+    )
+    yield Question(" ".join(sentences), answers, measure.name, advice)
+
+
+def _signs_of_counterbalancing(scored: Scored, groups: dict[str, Ints], positional: bool) -> dict[str, str]:
+    """By the column that shows it. The more the labels say about the pairing, the more evidence it takes."""
+    effect, signs = _effects(scored), {}
+    in_task_order = not scored.rows.disorder
+    untelling = positional or (in_task_order and side_of(scored.measure.a.name) is None)
+    for name, group in groups.items():
+        if mentions("order", name):
+            clearly = 1 if in_task_order else 3.5
+        else:
+            # Known groups differ in sign too, so against labels that name pairings only the ID counts.
+            clearly = 2.5 if positional else 3.5 if name == _PARITY else np.inf
+        if _opposite(effect, group, clearly):
+            between = "for odd and even IDs" if name == _PARITY else f'between the values of "{name}"'
+            signs[name] = f"The effect has opposite signs {between}."
+        elif untelling and mentions("order", name):
+            signs[name] = f'The column "{name}" differs between people.'
+    if positional and scored.people >= 8 and min(np.mean(effect > 2), np.mean(effect < -2)) >= 0.3:
+        signs.setdefault(_PARITY, "Many people have a strong effect one way, and many the other way.")
+    return signs
+
+
+def _effects(scored: Scored) -> np.ndarray:
+    """How much slower each person was in B, in standard errors."""
+    times = np.log(np.clip(np.nan_to_num(scored.rows.latencies(scored.at), nan=1), 200, 10_000))
+    cell, size = scored.person * 2 + scored.condition, 2 * scored.people
+    count, total, squares = (
+        np.bincount(cell, weights, size).reshape(-1, 2) for weights in (None, times, times**2)
+    )
+    with np.errstate(invalid="ignore", divide="ignore"):
+        mean = total / count
+        effect = (mean[:, 1] - mean[:, 0]) / np.sqrt(((squares / count - mean**2) / count).sum(axis=1))
+    return np.where(np.isfinite(effect) & (count.min(axis=1) > 5), effect, np.nan)
+
+
+def _groupings(scored: Scored) -> dict[str, Ints]:
+    """Each person's value in the columns that put people into a few groups."""
+    found = {}
+    for name in scored.personal:
+        codes = scored.codes(name)[scored.opens]
+        groups = len(np.unique(codes[codes >= 0]))
+        shared = groups < scored.people or mentions("order", name)
+        if 1 < groups <= 4 and shared and name not in scored.rows.mapping.ignored:
+            found[name] = codes
+    ids = scored.study.file_ids[scored.participants].tolist()
+    digits = [next((int(letter) for letter in reversed(each) if letter in "0123456789"), -1) for each in ids]
+    return found | {_PARITY: np.fmod(digits, 2)}
+
+
+def _opposite(effect: np.ndarray, group: Ints, clearly: float) -> bool:
+    """Whether one group's mean effect is so many standard errors above zero, and another's below."""
+    scores = []
+    for code in np.unique(group[group >= 0]):
+        own = effect[(group == code) & ~np.isnan(effect)]
+        if len(own) >= (3 if clearly > 1 else 1):
+            scores.append(own.mean() * np.sqrt(len(own)) / max(own.std(), 1))
+    return len(scores) > 1 and max(scores) > clearly and min(scores) < -clearly

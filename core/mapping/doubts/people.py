@@ -1,0 +1,131 @@
+"""An ID is one person, who takes each measure once."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from ...importers.names import mentions
+from ...importers.table import FILE
+from ...settings import Condition
+from ...study import Study
+from ...text import listed
+from ..copies import trial_keys
+from ..cuts import differing_traits, find_cuts
+from ..guesses.roles import sites
+from ..questions import Answer, Question, answer, comma_list
+from ..rows import TableRows
+from ..sample import Sample
+from ..stretches import changes, combined
+
+RUN_ANSWERS = {
+    "separate": "Score each run by itself",
+    "first": "Score only the first run",
+    "last": "Score only the last run",
+    "pool": "It is one task whose blocks repeat: pool them",
+}
+ALTERNATIVES = "|"  # in the option `blocks`, between labels of one block
+
+
+def doubts(rows: TableRows, study: Study, repeated: int) -> Iterator[Question]:
+    yield from _sites(rows)
+    if rows.mapping.repeated_runs is None and repeated > len(rows.ids.categories) / 2:
+        yield _runs(rows, repeated)
+    yield from _traits(rows)
+    if "measures" not in rows.mapping.confirmed:
+        yield from _separate_samples(rows, study)
+
+
+def as_people(rows: TableRows, name: str) -> Answer:
+    names = (
+        [name]
+        if rows.columns.participant == (FILE,) and len(rows.ids.categories) == 1
+        else [*rows.columns.participant, name]
+    )
+    return answer(
+        f'They are different people, told apart by "{name}"',
+        columns=[("participant", each) for each in names],
+    )
+
+
+def as_measures(name: str) -> Answer:
+    return answer(f'They are separate measures, told apart by "{name}"', columns=[("measure", name)])
+
+
+def _sites(rows: TableRows) -> Iterator[Question]:
+    for name in sites(rows) if rows.mapping.repeated_runs is None else ():
+        same = answer("They are the same people", ignore=[name])
+        yield Question(
+            f'The same IDs go through the task under several values of "{name}" '
+            f"({listed(rows.column(name).categories, 4)}). Are they the same people?",
+            [as_people(rows, name), *[as_measures(name)] * (name != rows.columns.measure), same],
+            rows.table.name,
+        )
+
+
+def _traits(rows: TableRows) -> Iterator[Question]:
+    name = rows.columns.measure
+    if not name or name in rows.mapping.ignored or rows.table.software:
+        return
+    if traits := differing_traits(Sample.of(rows, rows.scored), name):
+        yield Question(
+            f'Under one ID, "{traits[0]}" changes with "{name}". Are they the same people?',
+            [as_people(rows, name), answer("They are the same people", ignore=[name])],
+            rows.table.name,
+        )
+
+
+def _runs(rows: TableRows, repeated: int) -> Question:
+    sample = Sample.of(rows, rows.scored)
+    block = rows.blocks.codes[sample.at]
+    problem = f"{repeated:,} participant(s) go through the same blocks more than once."
+    answers = [answer(label, runs=rule) for rule, label in RUN_ANSWERS.items()]
+    if rows.columns.latency:
+        trials = combined(sample.person, trial_keys(rows, sample.at))
+        if (share := 2 * (1 - len(np.unique(trials)) / len(trials))) > 0.6:
+            problem += (
+                f" {min(share, 1):.0%} of the trials are the same each time, as in an edited copy. "
+                "Which counts?"
+            )
+            return Question(problem, answers[1:3], rows.table.name)
+    if not any(measure.a.practice or measure.kind == "biat" for measure in rows.mapping.measures):
+        short = len(sample) / np.count_nonzero(changes(sample.person, block)) <= 32
+        answers.insert(0 if short else len(answers), answer("It is a Brief IAT", measure="biat"))
+    telling: list[Answer] = []
+    for cut in (cut for cut in find_cuts(sample, block) if cut.whole):
+        traits = differing_traits(sample, cut.column)
+        personal = (
+            bool(traits) or len(cut.values) > 12 or mentions("participant", cut.column) or cut.column == FILE
+        )
+        telling += [as_people(rows, cut.column), as_measures(cut.column)][:: 1 if personal else -1]
+        problem += f' Their "{traits[0]}" differs between the runs.' if traits and len(telling) == 2 else ""
+    return Question(f"{problem} What are these runs?", [*telling[:6], *answers], rows.table.name)
+
+
+def _separate_samples(rows: TableRows, study: Study) -> Iterator[Question]:
+    """Measures that no person shares may be one measure under two sets of labels."""
+    took = {name: np.diff(trials.starts) > 0 for name, trials in study.trials.items()}
+    for one, other in combinations(study.measures, 2):
+        here, there = took[one.name], took[other.name]
+        alike = (one.where, one.kind, bool(one.a.practice)) == (
+            other.where,
+            other.kind,
+            bool(other.a.practice),
+        )
+        if alike and here.any() and there.any() and not (here & there).any():
+
+            def joined(*pairs: tuple[Condition, Condition]) -> Answer:
+                places = [own for x, y in pairs for own in (x.practice + y.practice, x.test + y.test) if own]
+                label = f'One task, in which "{pairs[0][0].name}" is "{pairs[0][1].name}"'
+                return answer(label, blocks=comma_list(map(ALTERNATIVES.join, places)))
+
+            yield Question(
+                f'{here.sum():,} people took only "{one.name}", and {there.sum():,} only "{other.name}". '
+                "Are these two tasks, or one whose blocks have two sets of labels?",
+                [
+                    joined((one.a, other.a), (one.b, other.b)),
+                    joined((one.a, other.b), (one.b, other.a)),
+                    answer("They are different tasks", confirm=["measures"]),
+                ],
+                rows.table.name,
+            )

@@ -1,0 +1,62 @@
+"""What the data say about whether errors had to be corrected."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..settings import Measure
+from ..study import Study
+from .exclusions import screen
+from .tally import eligible, tally
+
+_MOST_PEOPLE = 2_000
+
+
+@dataclass(frozen=True)
+class CorrectionEvidence:
+    """Errors take about 1.8 times as long as correct answers if they had to be corrected, else as long."""
+
+    correct_latency: float  # medians, in ms
+    error_latency: float
+    errors: int
+    later_than_first_press: bool  # the file has both times, and they differ on errors
+
+    @property
+    def ratio(self) -> float:
+        return self.error_latency / self.correct_latency if self.correct_latency else np.nan
+
+    @property
+    def suggests(self) -> bool | None:
+        if self.later_than_first_press:
+            return True
+        if self.errors < 10 or not (self.ratio >= 1.45 or self.ratio <= 1.2):
+            return None
+        return self.ratio >= 1.45
+
+
+def correction_evidence(study: Study, measure: Measure) -> CorrectionEvidence | None:
+    """From those who will be scored: a few who press keys at random can supply half of all errors."""
+    trials = study.trials[measure.name]
+    if trials.latency is None or not len(trials):
+        return None
+    screening = screen(study, measure, tally(trials))
+    judged = screening.retained(study.settings.scoring) & ~screening.too_fast
+    judged &= np.cumsum(judged) <= _MOST_PEOPLE
+    trials = eligible(trials.take(judged[trials.participant]), measure, study.settings.scoring)
+    latency, first, wrong = trials.latency, trials.first_latency, ~trials.correct
+    if latency is None or wrong.all() or not wrong.any():
+        return None
+    two_times = first is not None and (latency[wrong] > first[wrong]).mean() > 0.9
+    return CorrectionEvidence(
+        float(np.median(latency[~wrong])), float(np.median(latency[wrong])), int(wrong.sum()), bool(two_times)
+    )
+
+
+def needs_answer(study: Study, measure: Measure) -> bool:
+    """An IAT always does. An SC-IAT usually has no correction, so only if its data suggest one."""
+    if measure.errors_corrected is not None or measure.name in study.settings.scoring.algorithms:
+        return False
+    if measure.kind != "sciat":
+        return measure.kind == "iat"
+    evidence = correction_evidence(study, measure)
+    return bool(evidence and evidence.suggests)
