@@ -1,5 +1,6 @@
 """The drawing of the study: a row of blocks for each order, in the colours of their conditions."""
 
+import re
 from html import escape
 
 import pandas as pd
@@ -8,22 +9,23 @@ import streamlit as st
 from core.mapping.design import NOT_SCORED
 from core.text import counted
 
-_MOST_ORDERS = 6
+_MOST_ORDERS, _MOST_ROWS = 4, 12  # of each measure, and in all
+_BREAK = re.compile(r"(?<=[._/])")
 
 
 def show(design: pd.DataFrame, several: bool, sorted_by: str) -> None:
     if design.empty:
         return
-    people = design.groupby("order")["participants"].first()
-    shown = design[design["order"] <= _MOST_ORDERS]
+    firsts = design.drop_duplicates("order")
+    drawn = firsts.groupby("measure", sort=False).head(_MOST_ORDERS).head(_MOST_ROWS)
+    shown, rest = design[design["order"].isin(drawn["order"])], firsts["participants"].drop(drawn.index)
     longest = shown.groupby("order")["trials"].sum().max()
     orders = (_order(blocks, several, longest) for _, blocks in shown.groupby("order"))
     st.html(f'<div class="design" role="list" aria-label="The blocks in each order">{"".join(orders)}</div>')
     words = ["Each row is one order of the blocks. Blue blocks count for condition A, and orange ones for B."]
-    if len(people) > _MOST_ORDERS:
-        rest = people.iloc[_MOST_ORDERS:]
+    if len(rest):
         words.append(
-            f"Not drawn: {counted(rest.sum(), 'participant')} in {counted(len(rest), 'rarer order')}."
+            f"Not drawn: {counted(rest.sum(), 'participant')} in {counted(len(rest), 'other order')}."
         )
     if sorted_by:
         words.append("The file's rows were sorted, so the blocks may have come in another order than this.")
@@ -31,22 +33,24 @@ def show(design: pd.DataFrame, several: bool, sorted_by: str) -> None:
 
 
 def _order(blocks: pd.DataFrame, several: bool, longest: float) -> str:
-    boxes = "".join(_box(block, several) for _, block in blocks.iterrows())
+    boxes = "".join(_box(block) for _, block in blocks.iterrows())
     lacking = longest - blocks["trials"].sum()
     filler = f'<div style="flex-grow:{lacking:.0f}"></div>' if lacking > 0 else ""
     who = counted(blocks["participants"].iloc[0], "participant")
+    if several and (measure := blocks["measure"].iloc[0]):
+        who = f"{escape(measure)} · {who}"
     return f'<div class="order" role="listitem"><b>{who}</b><div class="blocks">{boxes}{filler}</div></div>'
 
 
-def _box(block: "pd.Series[str]", several: bool) -> str:
+def _box(block: "pd.Series[str]") -> str:
     scored = block["use"] in ("A", "B")
     title = block["condition"] if scored else block["use"].capitalize()
-    role = [block["measure"] * several, block["use"], block["phase"]] if scored else []
-    size = counted(round(float(block["trials"])), "trial")
+    role = ", ".join(filter(None, (block["use"] * (scored and title != block["use"]), block["phase"])))
     lines = [
         f"<b>{escape(title[:80])}</b>",
-        f"<span>{escape(' · '.join(filter(None, (*role, size))))}</span>",
-        f"<code>{escape(block['block'][:80])}</code>",
+        f"<span>{role}</span>" * bool(role),
+        f"<span>{counted(round(float(block['trials'])), 'trial')}</span>",
+        f"<code>{_BREAK.sub('<wbr>', escape(block['block'][:80]))}</code>",
     ]
     if block["set_aside"]:
         lines.append(f"<i>{counted(int(block['set_aside']), 'row')} set aside in all</i>")

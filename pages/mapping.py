@@ -111,8 +111,11 @@ def _status(rows: TableRows, built: Study | InputError, has_blocks: bool) -> Non
 
 def _ask(question: Question) -> None:
     with st.container(border=True):
-        st.markdown(f":orange[:material/help:] **{escape(question.problem)}**")
-        st.caption(escape(question.where))
+        sentences = re.split(r"(?<=[.?]) (?=[A-Z])", question.problem)
+        asked = [each for each in sentences if each.endswith("?")] or sentences[:1]
+        worded = (f"**{escape(each)}**" if each in asked else escape(each) for each in sentences)
+        st.markdown(f":orange[:material/help:] {' '.join(worded)}")
+        st.caption(escape(f"In {question.where}"))
         with st.container(horizontal=True):
             for number, each in enumerate(question.answers):
                 st.button(escape(each.label), f"answer_{number}", on_click=answer, args=(each,))

@@ -1,4 +1,4 @@
-"""Inquisit's raw data: Millisecond's IAT and SC-IAT templates, and labs' own scripts."""
+"""Inquisit's raw data: Millisecond's IAT, SC-IAT and Brief IAT templates, and labs' own scripts."""
 
 import re
 from dataclasses import replace
@@ -10,6 +10,7 @@ from ..arrays import Flags
 from ..settings import KIND_NAMES, Columns, Condition, Kind, Measure, Rows
 from . import cells
 from .cells import Column
+from .inquisit_brief import brief_measures
 from .names import Header
 from .proposals import file_stem, proposal, with_columns
 from .table import FILE, Sheet, Table
@@ -31,6 +32,12 @@ _SCIAT_NOTE = (
     "keeps trials under 350 ms, adds no error penalty and divides by the SD of all trials, so it is not "
     "Karpinski and Steinman's score. Inquisit also gives a score to people who quit or were too fast."
 )
+_BRIEF_NOTE = (
+    "Inquisit computes a Brief IAT's D as it does an IAT's. "
+    "The BIAT algorithm also holds latencies between 400 "
+    "and 2,000 ms, so the two differ a little."
+)
+_TOOL_NOTES = {"iat": _IAT_NOTE, "sciat": _SCIAT_NOTE, "biat": _BRIEF_NOTE}
 
 
 def recognises(sheet: Sheet) -> bool:
@@ -43,7 +50,7 @@ def convert(table: Table) -> Table:
     subject, stimulus = str(header.find(*_SUBJECT)), header.find("stimulusitem1", "stimulusitem")
     blocks, trials = (cells.column(frame, header[name]) for name in ("blockcode", "trialcode"))
     added = {} if header.has("category") else {"category": cells.relabel(trials, _without_side)}
-    measures, notes = _template(blocks, trials), list(table.notes)
+    measures, notes = brief_measures(table, subject) or _template(blocks, trials), list(table.notes)
 
     scripts = _scripts(table, header)
     if scripts is not None and len(set(cells.counts(scripts).index) - {_UNLISTED}) > 1:
@@ -91,7 +98,7 @@ def convert(table: Table) -> Table:
                 own &= cells.holds(added["script"], [measure.where])
             corrected = _corrected(trials[own], response[own], accuracy[own] == 1, accuracy[own] == 0)
             measures[at] = measure.replace(errors_corrected=corrected)
-    tool_notes = {_SCIAT_NOTE if measure.kind == "sciat" else _IAT_NOTE: None for measure in measures}
+    tool_notes = {_TOOL_NOTES[measure.kind]: None for measure in measures}
     return replace(
         table,
         frame=with_columns(frame, added),

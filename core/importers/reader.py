@@ -1,6 +1,7 @@
 """From sheets to one table, with an account of every file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -8,7 +9,7 @@ from ..errors import InputError
 from ..progress import Progress, silent
 from ..settings import Reading
 from ..text import some_of
-from .cells import counts, from_arrow
+from .cells import counts, from_arrow, relabel
 from .filetypes import from_frame, read_sheets
 from .formats import FORMATS, ExportFormat
 from .names import mentions, named_like, plain
@@ -84,7 +85,17 @@ def assemble(opened: Opened, progress: Progress) -> Table:
     table = with_previews(table)
     if known:
         return known.convert(table)
+    table = _with_folders(table)
     return from_cells(table) if _is_packed(with_trials[0]) else with_loops(from_columns(table))
+
+
+def _with_folders(table: Table) -> Table:
+    """Folders such as pre and post, or one for each site, say something about the files in them."""
+    files = table.columns[FILE]
+    folders = relabel(files, lambda name: name.rpartition("/")[0] or None)
+    if not 1 < len(folders.categories) <= len(files.categories) / 2 or table.header.has("folder"):
+        return table
+    return replace(table, frame=table.frame.assign(folder=folders))
 
 
 def _is_packed(sheet: Sheet) -> bool:

@@ -9,6 +9,7 @@ from ..arrays import Ints
 from ..importers import cells
 from ..importers.names import mentions, role_of
 from ..importers.table import FILE
+from .columns import POSITION
 from .labels import is_practice
 from .sample import Sample
 from .stretches import SHORTEST_BLOCK, changes, combined, lengths
@@ -66,7 +67,19 @@ def find_cuts(sample: Sample, slot: Ints) -> list[Cut]:
     steady = [] if sample.rows.disorder else sample.steady
     names = [name for name in sample.varying if name in steady or sample.rows.disorder or _is_telling(name)]
     divided = (name for name in names if np.count_nonzero(changes(cell, sample.codes(name))) > 1.4 * blocks)
-    return list(filter(None, (_cut(sample, name, slot, cell, name in steady) for name in divided)))
+    found = list(filter(None, (_cut(sample, name, slot, cell, name in steady) for name in divided)))
+    if not found and blocks <= 2 * sample.people and _count_starts_again(sample, cell, blocks):
+        return list(filter(None, [_cut(sample, POSITION, slot, cell, steady=True)]))
+    return found
+
+
+def _count_starts_again(sample: Sample, cell: Ints, blocks: int) -> bool:
+    """Whether a trial counter shows that most of these blocks are several."""
+    if sample.rows.disorder or POSITION in sample.rows.columns.block:
+        return False
+    inside = ~changes(cell)[1:]
+    falls = [np.count_nonzero((np.diff(sample.numbers(name, None)) < 0) & inside) for name in sample.counters]
+    return any(0.6 * blocks < count <= len(cell) / 12 for count in falls)
 
 
 def _is_telling(name: str) -> bool:

@@ -105,14 +105,23 @@ def positions(rows: TableRows) -> Column:
 def _block_ends(rows: TableRows, at: Ints) -> np.ndarray:
     sample = Sample.of(rows)
     opens = changes(rows.ids.codes[at], *(rows.column(name).codes[at] for name in sample.steady))
-    signs = [np.diff(cells.numbers(rows.column(name)[at])) < 0 for name in sample.counters]
-    if rows.in_order and not rows.disorder and not rows.interleaved:
-        others = np.cumsum(~rows.possible if rows.attempt is None else np.isnan(rows.attempt))
-        screens = np.cumsum(rows.possible)[at] - np.arange(len(at)) + others[at]
+    falls = [np.diff(cells.numbers(rows.column(name)[at])) < 0 for name in sample.counters]
+    # A counter may also start again with each pass through a list, so the one that does so least is trusted.
+    signs = sorted((each for each in falls if (each & ~opens[1:]).any()), key=np.count_nonzero)[:1]
+    if any(
+        each[opens[1:]].sum() > 0.9 * opens[1:].sum() and not (each & ~opens[1:]).any()
+        for each in falls
+        if sample.steady
+    ):
+        signs = []  # one counter already agrees with the columns
+    if not (rows.disorder or rows.interleaved) and len(at) > 1:
+        is_trial = np.zeros(len(rows), dtype=bool)
+        is_trial[at] = True
+        screens = np.diff(np.cumsum(~is_trial if rows.attempt is None else np.isnan(rows.attempt))[at])
         # Time-outs leave gaps too, but not at the same trial for everyone.
-        gap, place = np.diff(screens) > 0, places(changes(rows.ids.codes[at]))[1:]
+        gap, place = screens > np.median(screens), places(changes(rows.ids.codes[at]))[1:]
         signs.append(gap & (np.bincount(place, gap) > 0.5 * np.bincount(place))[place])
     for sign in signs:
-        if sign.mean() < 1 / SHORTEST_BLOCK if len(sign) else False:
+        if np.count_nonzero(sign) < len(sign) / SHORTEST_BLOCK:
             opens[1:] |= sign
     return opens

@@ -7,7 +7,7 @@ from ..arrays import Ints
 from ..importers import cells
 from ..study import Study
 from .rows import TableRows
-from .stretches import changes, combined, lengths, places
+from .stretches import carried, changes, combined, lengths, places
 
 SINGLE_TASK, NOT_SCORED = "single task", "not scored"
 COLUMNS = [
@@ -27,7 +27,7 @@ _MOST_BLOCKS = 60  # of one person
 
 
 def design(study: Study) -> pd.DataFrame:
-    """A row for each block of each order that participants had, the commonest order first.
+    """A row for each block of each order that participants had: by measure, the commonest order first.
 
     `use` is "A", "B", "single task" or "not scored", after any swap for the person's order. `trials` is the
     median number in the block, and `set_aside` counts its rows that are no answered trials.
@@ -43,6 +43,9 @@ def draw(rows: TableRows, study: Study | None) -> pd.DataFrame:
     """Without a study, as while a question is open, the labels are taken at their word."""
     at = rows.in_task_order((rows.blocks.codes >= 0) & (rows.ids.codes >= 0))
     is_trial = (rows.candidates & (rows.answered if rows.mapping.correct_values else rows.timed))[at]
+    if (np.diff(rows.ids.codes[at]) < 0).any():
+        order = np.argsort(rows.ids.codes[at], kind="stable")
+        at, is_trial = at[order], is_trial[order]
     if rows.mapping.drop_first_rows:
         is_trial &= ~rows.opens_block[at]
     where = (
@@ -65,20 +68,26 @@ def draw(rows: TableRows, study: Study | None) -> pd.DataFrame:
     row, trials, aside = row[kept], trials[kept], (size - trials)[kept]
 
     measure, side = _uses(rows, study, row)
-    begins = changes(rows.ids.codes[row])
-    kind = np.unique(combined(rows.blocks.codes[row], measure, side), return_inverse=True)[1]
+    task = _tasks(rows, row, measure)
+    by_task = np.lexsort((task, rows.ids.codes[row]))
+    row, trials, aside, measure, side, task = (
+        each[by_task] for each in (row, trials, aside, measure, side, task)
+    )
+    begins = changes(rows.ids.codes[row], task)
+    kind = np.unique(combined(rows.blocks.codes[row], measure, side, task), return_inverse=True)[1]
     # Random weights make one number of each person's sequence.
     weights = np.random.default_rng(0).integers(1, 2**40, (2, max(kind.max() + 1, _MOST_BLOCKS)))
     signature = np.add.reduceat(weights[0, kind] * weights[1, places(begins)], np.flatnonzero(begins))
     _, example, order, people = np.unique(
         signature, return_index=True, return_inverse=True, return_counts=True
     )
-    rank = np.argsort(np.lexsort((example, -people)))
+    rank = np.argsort(np.lexsort((example, -people, task[begins][example])))
     blocks = pd.DataFrame(
         {
             "order": np.repeat(rank[order] + 1, lengths(begins)),
             "position": places(begins) + 1,
             "code": rows.blocks.codes[row],
+            "task": task,
             "measure": measure,
             "side": side,
             "trials": trials,
@@ -86,7 +95,7 @@ def draw(rows: TableRows, study: Study | None) -> pd.DataFrame:
         }
     )
     drawn = (
-        blocks.groupby(["order", "position", "code", "measure", "side"])
+        blocks.groupby(["order", "position", "code", "task", "measure", "side"])
         .agg(participants=("trials", "size"), trials=("trials", "median"), set_aside=("aside", "sum"))
         .reset_index()
     )
@@ -94,8 +103,18 @@ def draw(rows: TableRows, study: Study | None) -> pd.DataFrame:
     described = [
         _described(rows, *each) for each in zip(labels, drawn["measure"], drawn["side"], strict=True)
     ]
-    words = pd.DataFrame(described, columns=["measure", "use", "condition", "phase"])
-    return drawn.drop(columns="measure").assign(block=labels).join(words)[COLUMNS]
+    words = pd.DataFrame(described, columns=["use", "condition", "phase"])
+    names = np.array([*(each.name for each in rows.mapping.measures), ""])
+    return drawn.assign(block=labels, measure=names[drawn["task"]]).join(words)[COLUMNS]
+
+
+def _tasks(rows: TableRows, row: Ints, measure: Ints) -> Ints:
+    """Each block's measure, so that a battery is drawn task by task. Others go with the one they lead to."""
+    places_used = [(each.where, label) for each in rows.mapping.measures for label in each.blocks]
+    if len(set(places_used)) < len(places_used):
+        return np.full(len(row), -1)  # measures that share blocks are one task
+    ids = rows.ids.codes[row]
+    return carried(carried(measure[::-1], changes(ids[::-1]))[::-1], changes(ids))
 
 
 def _uses(rows: TableRows, study: Study | None, row: Ints) -> tuple[Ints, Ints]:
@@ -115,13 +134,13 @@ def _uses(rows: TableRows, study: Study | None, row: Ints) -> tuple[Ints, Ints]:
     return measure, side
 
 
-def _described(rows: TableRows, label: str, number: int, side: int) -> tuple[str, str, str, str]:
+def _described(rows: TableRows, label: str, number: int, side: int) -> tuple[str, str, str]:
     def among(labels: tuple[str, ...]) -> bool:
         return cells.fold(label) in map(cells.fold, labels)
 
     measures = rows.mapping.measures
     if side < 0:
-        return "", SINGLE_TASK if any(among(each.single_blocks) for each in measures) else NOT_SCORED, "", ""
+        return SINGLE_TASK if any(among(each.single_blocks) for each in measures) else NOT_SCORED, "", ""
     own = measures[number]
     phase = (
         ""
@@ -130,4 +149,4 @@ def _described(rows: TableRows, label: str, number: int, side: int) -> tuple[str
         if among(own.a.practice + own.b.practice)
         else "test"
     )
-    return own.name, "AB"[side], (own.a, own.b)[side].name, phase
+    return "AB"[side], (own.a, own.b)[side].name, phase

@@ -21,6 +21,7 @@ from .sample import MOST_LABELS
 from .stretches import changes
 
 SINGLE, MIXED, UNKNOWN = -1, -2, -3
+SELF = ("me", "self", "i", "myself")
 
 _LEARNING_ROWS = 12_000
 _SIDE = re.compile(r"(?i)(?<=.)[ _.-]?(left|right)$")
@@ -97,7 +98,7 @@ class Pairings:
 
 def _attribute_rank(group: list[str]) -> int:
     text = " ".join(group)
-    return {0: 0, None: 2, 1: 3}[valence_of(text)] - bool(re.search("(?i)^att|^(me|self|i)$", text))
+    return {0: 0, None: 2, 1: 3}[valence_of(text)] - (text.lower().startswith("att") or text.lower() in SELF)
 
 
 def read_pairings(rows: TableRows, at: Ints, cell: Ints, item: str | None = None) -> Pairings | None:

@@ -135,9 +135,11 @@ class TableRows:
 
     @cached_property
     def blocks(self) -> Column:
-        return self.column(POSITION) if self.columns.block == (POSITION,) else self._labels
+        if POSITION in self.columns.block:
+            return cells.joined([self.column(name) for name in self.columns.block])
+        return self._labels
 
-    @_remembered("columns.block", "block_lengths", *_WHO)
+    @_remembered("columns.block", *_WHO)
     def _labels(self) -> Column:
         return one_spelling(
             cells.joined(self._role(self.columns.block, "block", "which block a trial is in"))

@@ -47,9 +47,9 @@ class Sample:
     def codes(self, name: str) -> Ints:
         return self.rows.column(name).codes[self.at]
 
-    def numbers(self, name: str) -> Floats:
+    def numbers(self, name: str, first: int | None = 3_000) -> Floats:
         """Of the first few thousand trials, so that a column of a million time stamps costs little."""
-        codes, place = np.unique(self.codes(name)[:3_000], return_inverse=True)
+        codes, place = np.unique(self.codes(name)[:first], return_inverse=True)
         values = cells.label_numbers(self.rows.column(name).categories[np.maximum(codes, 0)])
         return np.where(codes < 0, np.nan, values)[place]
 

@@ -1,8 +1,12 @@
+import random
 from dataclasses import replace
 
 import pytest
 
+import core
 from core import InputError
+from core.scoring.correction import correction_evidence
+from core.scoring.summary import summarise
 from core.variables import participant_variables
 from tests.importers import exports
 from tests.importers.checks import assert_scores, categories, scores
@@ -91,3 +95,42 @@ def test_two_rows_with_one_id_are_two_runs(load, eight):
     everyone = [*eight, replace(eight[2], number=1)]
     table = scores(load(qualtrics(everyone, iatgen_questions(everyone))))
     assert list(table.loc[["R_1", "R_1 (run 2)"], "d"]) == pytest.approx([eight[0].d(), eight[2].d()])
+
+
+def survey(everyone, change=lambda name, text, cells: (text, cells)):
+    questions = exports.iatgen_questions(everyone)
+    return exports.qualtrics(everyone, {name: change(name, *own) for name, own in questions.items()})
+
+
+def test_previews_are_not_participants(load, eight):
+    statuses = ["Status", "Response Type", "{}", "Survey Preview", "Survey Test", *["IP Address"] * 6]
+    study = load([[*row, status] for row, status in zip(survey(eight), statuses, strict=True)])
+    assert_scores(study, eight[2:], name="R_{}")
+    assert scores(study).loc[["R_1", "R_2"], "d_before_exclusion"].isna().all()
+    assert summarise(core.score(study).table).began == 6
+
+
+def test_the_instructions_say_that_errors_were_corrected(load, eight):
+    def told(name, text, cells):
+        return f"{text}\nCorrect errors by hitting the other key.", cells
+
+    assert_scores(load(survey(eight, told), algorithm=None), eight, name="R_{}")
+    assert load(survey(eight)).measure().errors_corrected is None
+
+
+def test_attributes_drawn_from_one_list_get_no_category(load):
+    everyone, rng = exports.people(24), random.Random(1)
+    for trials in (block for person in everyone for block in person.blocks):
+        trials[:] = [t._replace(category=rng.randrange(2)) if t.category < 2 else t for t in trials]
+    assert set(load(survey(everyone)).trials["IAT"].category.dropna()) == {"Flowers", "Insects"}
+
+
+def test_fast_responders_do_not_sway_the_advice_on_errors(load):
+    everyone = exports.people(24)
+    for person in everyone:
+        for trials in person.blocks:
+            slowed = [t._replace(ms=t.ms if t.correct else 2 * t.ms) for t in trials]
+            random_keys = [t._replace(ms=120 + t.ms % 90, correct=t.ms % 3 == 0) for t in trials]
+            trials[:] = slowed if person.number > 4 else random_keys
+    study = load(survey(everyone))
+    assert correction_evidence(study, study.measure()).suggests is True

@@ -7,6 +7,7 @@ import pytest
 import core
 from tests.importers import exports
 from tests.importers.checks import assert_scores, categories, scores
+from tests.scoring import by_hand
 
 
 @pytest.mark.parametrize("corrected", [True, False])
@@ -60,3 +61,46 @@ def test_quitting_is_not_a_trial(load, eight):
     rows = exports.inquisit(eight)
     rows.append([*rows[-1][:6], "Ctrl+'Q'", 1, 9000, "", 0])
     assert_scores(load(rows), eight)
+
+
+def brief_blocks(person):
+    """Four blocks of 20 in turns. Each opens with four targets."""
+    for at in (2, 5, 3, 6):
+        targets = [trial for trial in person.blocks[0] if trial.category > 1]
+        yield at, targets[at : at + 4] + person.blocks[at][:16]
+
+
+@pytest.mark.parametrize("recorded", [0, 4], ids=["with warm-up", "without"])
+@pytest.mark.parametrize("names", [("A", "B"), ("compatibletest{}", "incompatibletest{}")])
+def test_the_brief_iat_is_known_by_its_design(load, eight, names, recorded):
+    rows, theirs = [["subject", "blockcode", "trialcode", "correct", "latency"]], []
+    for person in eight:
+        by_pairing = {True: [], False: []}
+        short = [("shortA", 2 if person.compatible_first else 5, person.blocks[3][:12])]
+        for turn, (at, trials) in enumerate(brief_blocks(person)):
+            by_pairing[person.is_compatible(at)].append([(t.ms, t.correct) for t in trials])
+            short.append((names[not person.is_compatible(at)].format(turn // 2 + 1), at, trials[recorded:]))
+        for name, at, trials in short:
+            rows.append([person.number, name, "introinstructions", 1, 5000])
+            for t in trials:
+                code = ("attributeA", "attributeB", "targetA", "targetB")[t.category]
+                code += ("Left", "Right")[person.goes_right(at, t)] * (t.category > 1)
+                rows.append([person.number, name, code, int(t.correct), t.ms])
+        theirs.append(by_hand.nosek(list(zip(by_pairing[True], by_pairing[False], strict=True))))
+    assert list(scores(load(rows, algorithm=None))["d"]) == pytest.approx(theirs)
+
+
+def test_an_sciat_whose_errors_were_corrected_gets_d1(load, eight):
+    header, *rows = exports.inquisit(eight)
+    kept = [
+        [*row[:3], row[3][:-1], *row[4:]]
+        for row in rows
+        if row[3].endswith("test2") and "targetB" not in row[5]
+    ]
+
+    def pair(person):
+        blocks = sorted((3, 6), key=person.is_compatible, reverse=True)
+        return [[(t.ms, t.correct) for t in person.blocks[at] if t.category != 3] for at in blocks]
+
+    table = scores(load([header, *kept], algorithm=None))
+    assert list(table["d"]) == pytest.approx([by_hand.greenwald(1, [pair(person)]) for person in eight])

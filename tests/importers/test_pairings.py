@@ -7,6 +7,7 @@ import pytest
 from tests.importers import exports
 from tests.importers.checks import assert_scores, categories, scores
 from tests.importers.exports import minno_log, project_implicit, qualtrics
+from tests.scoring import by_hand
 
 # Project Implicit does not say which pairing is compatible, and Flowers/Bad comes first in the alphabet.
 ALPHABETICAL = -1
@@ -112,3 +113,55 @@ def test_minno_brief_iat_drops_only_its_marked_warm_up(load, eight):
     study = load(qualtrics(eight, {"Q1": ("", list(map(log, eight)))}))
     assert study.measure().kind == "biat"
     assert_scores(study, eight, name="R_{}")
+
+
+@pytest.mark.parametrize(
+    ("conds", "compared"),
+    [
+        (["Ants/Good", "Bees/Good", "Cats/Good"], [(0, 1), (0, 2), (1, 2)]),
+        (["Ants/Good", "Bees/Good", "Ants/Bad", "Bees/Bad"], [(2, 3), (0, 1)]),
+    ],
+    ids=["three categories", "both attributes"],
+)
+def test_minno_brief_iats_are_scored_by_their_pairings(load, conds, compared):
+    rounds = [[person.blocks[2] for person in exports.people(len(conds), seed)] for seed in (1, 2)]
+    shown = [(cond, trials) for own in rounds for cond, trials in zip(conds, own, strict=True)]
+    blocks = [
+        part
+        for number, (cond, trials) in enumerate(shown, start=2)
+        for part in ((number, f"{cond}_practice", trials[:4]), (number, cond, trials[4:]))
+    ]
+    study = load({"1.csv": log_without_comp(blocks).encode()}, algorithm=None)
+    theirs = [
+        by_hand.nosek([[[(t.ms, t.correct) for t in own[at]] for at in pair] for own in rounds])
+        for pair in compared
+    ]
+    assert [scores(study, each.name)["d"].item() for each in study.measures] == pytest.approx(theirs)
+
+
+def test_the_race_iats_two_wordings_are_one_measure(load, eight):
+    def worded(people, black, white):
+        text = exports.as_csv(project_implicit(people)).decode()
+        return text.replace("Flowers", white).replace("Insects", black).encode()
+
+    files = {
+        "a.csv": worded(eight[:3], "Black people", "White people"),
+        "b.csv": worded(eight[3:], "African Americans", "European Americans"),
+    }
+    assert_scores(load(files), eight)
+
+
+def test_minno_through_data_pipe(load, eight):
+    header = (
+        "data.block,trial_id,data.condition,data.parcel,name,stimuli,media,responseHandle,data.score,latency"
+    )
+    logs = {person.number: minno_log(person).splitlines()[1:-1] for person in eight}
+    files = {
+        f"iat_{number}.csv": "\n".join(
+            [f"{header},sessionId", *(f"{row[:-3]},{number}" for row in rows)]
+        ).encode()
+        for number, rows in logs.items()
+    }
+    study = load(files)
+    assert study.table.software == "MinnoJS"
+    assert_scores(study, eight, sign=ALPHABETICAL)

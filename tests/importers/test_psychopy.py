@@ -96,3 +96,10 @@ def test_progress_rises_file_by_file(eight):
 def test_files_of_two_programs_are_not_mixed(load, eight):
     with pytest.raises(InputError, match=r"a\.csv and b\.csv.*different programs"):
         load({"a.csv": open_iat(eight[0]), "b.csv": exports.inquisit(eight)})
+
+
+def test_a_wrong_keys_time_shows_an_error_that_the_flag_missed(load, eight):
+    header, *rows = seven_blocks(eight[0])
+    flag = header.index("feedbackResponse.corr")
+    broken = [[*row[:flag], 0, *row[flag + 1 :], 0.25 if row[flag] else ""] for row in rows]
+    assert_scores(load([[*header, "feedbackResponse.rt"], *broken], algorithm="D4"), eight[:1], penalty=600)

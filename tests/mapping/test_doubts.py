@@ -16,6 +16,7 @@ PLAIN = having("block")
 ERRORS = ALL.correct == 0
 ODD = ALL.participant % 2 == 1
 FIRST_FOUR = ALL.participant <= 4
+HALF = np.where((ALL.position < 5) == ODD, "congruent", "incongruent")
 LABELS = ["practice_compatible", "test_compatible", "practice_incompatible", "test_incompatible"]
 
 
@@ -174,6 +175,27 @@ CASES = {
         ["small ones as seconds"],
         D1,
     ),
+    "only a counter tells practice from test": (having("pairing", "trial"), {}, [], D1),
+    "training under the practice label": (
+        having("category", "trial", "phase").assign(condition=HALF),
+        {},
+        ["By position", 'Go by "condition"'],
+        D1,
+    ),
+    "letters that only count": (
+        having(rows=SCORED).assign(
+            block=SCORED.phase + np.where(SCORED.position < 5, "_A", "_B"), arm=SCORED.participant % 2
+        ),
+        {},
+        ['arm is "0"'],
+        D1,
+    ),
+    "time-outs logged as errors": (
+        in_turn(PLAIN, PLAIN.iloc[45::30].assign(latency=9500, correct=0)),
+        {},
+        ["leave them out"],
+        D1,
+    ),
     "no accuracy": (PLAIN.drop(columns="correct"), {}, [], D1),
     "a rule that just misses": (
         in_turn(
@@ -236,6 +258,14 @@ def test_a_second_header_names_the_rows_below_it(tmp_path):
     assert_answered(
         saved(tmp_path, frame[FIRST_FOUR].to_csv(index=False) + turned.to_csv(index=False)), [], D1
     )
+
+
+def test_folders_may_be_time_points(tmp_path):
+    for folder, slower in (("pre", 0), ("post", 1)):
+        (tmp_path / folder).mkdir()
+        for who, own in PLAIN.assign(latency=ALL.latency + slower).groupby("participant"):
+            saved(tmp_path / folder, own.drop(columns="participant"), f"{who}.csv")
+    assert [each.name for each in assert_answered(tmp_path, [], [*D1, *D1]).measures] == ["post", "pre"]
 
 
 def test_a_copied_sheet_is_a_copy(tmp_path):
@@ -303,7 +333,7 @@ def test_one_person_whose_keys_disagree_is_found_among_many():
             {"blocks": "congruent,incongruent"},
             "Nobody has both",
         ),
-        (having("category", block="position"), {"blocks": "1,2"}, "stimuli that the other never has"),
+        (having("category", block="position"), {"blocks": "1,2"}, "only targets or only attributes"),
         (having("category", "key", block="position"), {"blocks": "3,4"}, "equally long"),
         (having("category", "key", "block"), {"blocks": LABELS[:2], "confirm": "blocks"}, "one pairing"),
         (
@@ -312,6 +342,9 @@ def test_one_person_whose_keys_disagree_is_found_among_many():
             "one pairing|only targets",
         ),
         (PLAIN.assign(latency=ALL.latency.mask(ALL.index % 2 == 0)), {}, "no latency"),
+        (PLAIN[~ERRORS], {}, "errors had been deleted"),
+        (PLAIN.assign(latency=ALL.latency.mask(ERRORS & FIRST_FOUR)), {}, "none of the errors has a latency"),
+        (PLAIN.assign(latency=np.log(ALL.latency)), {}, "fits neither"),
         (PLAIN, {"codes": {"7": "none"}}, "does nothing"),
         (PLAIN, {"drop": {"block": "intro"}}, "does nothing"),
         (PLAIN.drop(columns="correct"), {"algorithm": "D4"}, "D4 adds a penalty"),

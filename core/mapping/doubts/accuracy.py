@@ -10,6 +10,8 @@ from ..columns import KEYS_MATCH, missing_role
 from ..guesses.roles import possible_accuracies
 from ..questions import Answer, Question, answer
 from ..rows import TableRows
+from ..sample import Sample
+from ..stretches import combined
 from .roles import accuracy_choices
 
 OTHERS = "others"  # in the option `codes`: every value that has no meaning yet
@@ -126,9 +128,23 @@ def about_coding(rows: TableRows) -> Iterator[Question]:
             ],
             rows.table.name,
         )
-    if not errors and trials >= 60 and (others := accuracy_choices(rows, possible_accuracies(rows))):
+    if errors or trials < 60:
+        return
+    none, problem = (
+        answer("Nobody made an error", confirm=["accuracy"]),
+        f'Going by "{name}", none of the {trials:,} trials is an error.',
+    )
+    if others := accuracy_choices(rows, possible_accuracies(rows)):
+        yield Question(f"{problem} Does another column mark them?", [*others, none], rows.table.name)
+    sample = Sample.of(rows, rows.scored)
+    block = rows.blocks.codes[sample.at]
+    _, first, sizes = np.unique(combined(sample.person, block), return_index=True, return_counts=True)
+    alike = np.unique(combined(block[first], sizes), return_counts=True)[1]
+    usual = np.sort(alike)[-len(np.unique(block)) :].sum()
+    if usual < 0.6 * len(sizes) and not (rows.scored & ~rows.answered).any():
         yield Question(
-            f'Going by "{name}", none of the {trials:,} trials is an error. Does another column mark them?',
-            [*others, answer("No, there are none", confirm=["accuracy"])],
+            f"{problem} The blocks differ in length, as if the errors had been deleted. D needs them.",
+            [answer("Score these trials all the same", confirm=["accuracy"])],
             rows.table.name,
+            "It is better to give the data as they were recorded.",
         )

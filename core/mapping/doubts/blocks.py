@@ -9,11 +9,12 @@ from ..cuts import find_cuts
 from ..keys import item_columns, items_of
 from ..labels import measures_from_labels
 from ..questions import Question, answer, comma_list
-from ..stretches import SHORTEST_BLOCK, changes
+from ..stretches import SHORTEST_BLOCK, are_blocks, changes, lengths, places
 from .assignments import other_blocks
 from .people import as_measures, as_people
 from .scored import Scored
 
+_OPENING = 16  # trials: fewer than a training block has, and enough to show every category
 _BRIEF_BLOCK = 32  # trials, at most
 
 
@@ -52,12 +53,45 @@ def _unlike_an_iat(scored: Scored) -> Iterator[str]:
             f'"{a}" has {usual[0]:.0f} trials and "{b}" has {usual[1]:.0f}, '
             "but the pairings of an IAT are equally long."
         )
+    practice, test = np.median(sizes, axis=0)[[0, -1]]
+    if scored.measure.kind == "iat" and (practice > 1.25 * test).all() and test.all():
+        yield (
+            f"The practice blocks have {practice[0]:.0f} trials, and the test blocks only {test[0]:.0f}. "
+            "They may include the training."
+        )
+    for slot in _with_training(scored):
+        yield (
+            f'"{scored.label(slot)}" begins with trials of only targets or only attributes, '
+            "which belong in no score."
+        )
     shares = [_unshared(scored, name) for name in item_columns(scored.rows)]
     if shares and min(shares) > 0.35 and not scored.rows.table.software:
         yield (
             f"{min(shares):.0%} of the trials of one condition show stimuli that the other never has "
             f'("{a}" and "{b}").'
         )
+
+
+def _with_training(scored: Scored) -> Iterator[int]:
+    """The blocks whose opening trials leave out a good part of the categories, or always the same stimuli."""
+    rows, opens = scored.rows, changes(scored.person, scored.slot)
+    if rows.disorder or rows.table.software or not are_blocks(opens):
+        return
+    for name in item_columns(rows)[:1]:
+        items = items_of(rows.column(name)).codes[scored.at].astype(np.intp) + 1
+        weight = np.bincount(items) / len(items)
+        opening = (places(opens) < _OPENING) & np.repeat(lengths(opens) >= _OPENING, lengths(opens))
+        for slot in range(scored.slots):
+            own = opening & (scored.slot == slot)
+            if len(weight) <= 9:
+                seen = np.unique(scored.person[own] * len(weight) + items[own])
+                shares = np.bincount(seen // len(weight), weight[seen % len(weight)])
+                lacking = own.sum() > 2 * _OPENING and np.mean(shares[shares > 0] < 0.72) > 0.8
+            else:
+                shown = np.unique(items[own])
+                lacking = own.sum() > 5 * len(weight) and len(shown) < _OPENING and weight[shown].sum() < 0.72
+            if lacking:
+                yield slot
 
 
 def _unshared(scored: Scored, name: str) -> float:

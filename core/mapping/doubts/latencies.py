@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...importers import cells
+from ...settings import Rows
 from ..guesses.roles import possible_latencies
 from ..latencies import units_of
 from ..questions import Answer, Question, answer
@@ -22,7 +23,7 @@ _CODES = np.array(
 
 def doubts(rows: TableRows) -> Iterator[Question]:
     if rows.columns.latency:
-        for check in (text, _missing_codes, _two_units, _unit, _hump):
+        for check in (text, _missing_codes, _deadline, _two_units, _unit, _hump):
             yield from check(rows)
 
 
@@ -76,6 +77,27 @@ def _missing_codes(rows: TableRows) -> Iterator[Question]:
                     answer("No, it is a latency", keep=[(name, label)]),
                 ],
                 rows.table.place(int(np.argmax(rows.scored & (times.codes == code)))),
+            )
+
+
+def _deadline(rows: TableRows) -> Iterator[Question]:
+    """Errors that all have the very longest latency were not answered. An SC-IAT's window says so itself."""
+    name, times = rows.columns.latency, rows.written
+    if not name or not rows.columns.accuracy or any(each.kind == "sciat" for each in rows.mapping.measures):
+        return
+    at = rows.sampled[(rows.scored & rows.answered)[rows.sampled]]
+    values = times.at(at)
+    longest = at[values == values.max(initial=0)]
+    if len(longest) >= 5 and rows.wrong[longest].all():
+        label = str(rows.column(name)[longest[0]])
+        if Rows(column=name, value=label) not in rows.mapping.keep:
+            yield Question(
+                f'Many errors have the latency "{label}", and no trial has a longer one. Are they time-outs?',
+                [
+                    answer("Yes, leave them out", drop=[(name, label)]),
+                    answer("Score them as errors", keep=[(name, label)]),
+                ],
+                rows.table.place(int(longest[0])),
             )
 
 

@@ -73,8 +73,8 @@ def _signs_of_counterbalancing(scored: Scored, groups: dict[str, Ints], position
         if mentions("order", name):
             clearly = 1 if in_task_order else 3.5
         else:
-            # Known groups differ in sign too, so against labels that name pairings only the ID counts.
-            clearly = 2.5 if positional else 3.5 if name == _PARITY else np.inf
+            # Known groups differ in sign too, but studies of them seldom keep one order for everyone.
+            clearly = 2.5 if untelling else 3.5 if in_task_order or name == _PARITY else np.inf
         if _opposite(effect, group, clearly):
             between = "for odd and even IDs" if name == _PARITY else f'between the values of "{name}"'
             signs[name] = f"The effect has opposite signs {between}."

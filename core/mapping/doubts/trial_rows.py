@@ -60,15 +60,22 @@ def _near_misses(rows: TableRows) -> Iterator[Question]:
 
 
 def _untimed_errors(rows: TableRows) -> Iterator[Question]:
-    """A few are time-outs. Where no error has a latency, they were blanked, and would go unpenalised."""
+    """A few are time-outs. Where none of people's errors has a latency, they were blanked."""
     name, errors = rows.columns.latency, rows.scored & rows.wrong
-    if name and np.count_nonzero(errors) >= 10 and not (errors & rows.answered).any():
-        blanks = sorted({*cells.present(rows.column(name), errors), ""})
+    if not name or np.count_nonzero(untimed := errors & ~rows.answered) < 10:
+        return
+    person = rows.ids.codes + np.intp(1)
+    made, lost = (np.bincount(person[each], minlength=person.max() + 1) for each in (errors, untimed))
+    blanked = (made == lost) & (lost >= 3)
+    if (made == lost).all() or blanked.sum() > _MANY * np.count_nonzero(made):
+        blanks = sorted({*cells.present(rows.column(name), untimed), ""})
         yield Question(
-            f'None of the {errors.sum():,} errors has a latency in "{name}", so they cannot be scored.',
-            [answer("Score the correct trials alone", drop=[(name, value) for value in blanks])],
-            rows.table.place(int(np.argmax(errors))),
-            "It is better to give the data as they were recorded.",
+            f"For {np.count_nonzero((made == lost) & (lost > 0)):,} participant(s), "
+            "none of the errors has a latency in "
+            f'"{name}", so they cannot be scored.',
+            [answer("Leave those errors out", drop=[(name, value) for value in blanks])],
+            rows.table.place(int(np.argmax(untimed))),
+            "Unless they are time-outs, it is better to give the data as they were recorded.",
         )
 
 

@@ -177,7 +177,7 @@ def _from_arrangement(rows: TableRows) -> Mapping:
 
 
 def _numbers_follow_pairings(rows: TableRows) -> bool:
-    """Some people have 1, 2, 6, 7, 5, 3, 4. No sorting leaves block 5 between them, so they are no positions."""
+    """Some people have 1, 2, 6, 7, 5, 3, 4. No sorting leaves 5 in between, so these are no positions."""
     measure, sample = rows.mapping.measures[0], Sample.of(rows, rows.candidates)
     in_a, in_b = (
         rows.belongs(measure, side.practice + side.test)[sample.at] for side in (measure.a, measure.b)

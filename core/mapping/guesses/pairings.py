@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Ints
 from ...importers import cells
 from ...settings import Measure, Order
-from ..keys import SINGLE, Pairings, has_keys, read_pairings
+from ..keys import SELF, SINGLE, Pairings, has_keys, read_pairings
 from ..labels import compatibility_of, side_of, sides_by_label, valence_of
 from ..order import is_positional
 from ..rows import TableRows
@@ -63,14 +63,12 @@ class Keyed:
         if not self.found:
             return None
         partners, in_a = self.found.partners(), self.shares(self.measure.a.test)
-        a = min(
-            (0, 1),
-            key=lambda at: (
-                {0: 0, None: 1, 1: 2}[valence_of(" ".join(partners[at][1]))],
-                partners[at][0][0].lower(),
-                partners[at][1][0].lower(),
-            ),
-        )
+
+        def precedence(at: int) -> tuple[int, bool, str, str]:
+            target, attribute = (" ".join(group).lower() for group in partners[at])
+            return {0: 0, None: 1, 1: 2}[valence_of(attribute)], target not in SELF, target, attribute
+
+        a = min((0, 1), key=precedence)
         if not is_positional(self.measure) and in_a.max() > 0.75:
             a = int(in_a.argmax())
         return Order(swapped="by_keys", column=self.found.item, values=(partners[a][0][0], partners[a][1][0]))

@@ -8,6 +8,7 @@ from ...importers.names import mentions
 from ...importers.table import Table
 from ...settings import Mapping, Measure
 from ...settings.mapping import JOINER
+from ..columns import POSITION
 from ..cuts import Cut, differing_traits, find_cuts
 from ..labels import is_practice
 from ..rows import TableRows
@@ -83,7 +84,7 @@ def _are_phases(cut: Cut, sample: Sample, block: np.ndarray, measure: Measure) -
     if sample.rows.disorder and not named:
         return False
     if cut.even:
-        return measure.kind == "iat" and named
+        return measure.kind == "iat" and named and cut.column != POSITION
     sizes = lengths(changes(sample.person, block, sample.codes(cut.column)))
     return named or bool(sizes[0] < sizes[1])  # practice is the shorter
 

@@ -77,7 +77,7 @@ def guess_unit(rows: TableRows) -> Literal["ms", "s", "mixed"] | None:
     times = rows.written.at(np.flatnonzero(rows.scored[::step]) * step)
     times = times[~np.isnan(times)]
     typical = np.median(times) if len(times) else 0
-    return "s" if 0.1 <= typical <= 10 else "ms" if 100 <= typical <= 10_000 else None
+    return "s" if 0.1 <= typical <= 5 else "ms" if 100 <= typical <= 10_000 else None
 
 
 def _each_has_a_reading(rows: TableRows, has_both: Flags) -> bool:
