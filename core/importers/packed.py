@@ -41,7 +41,7 @@ def from_cells(table: Table) -> Table:
     unpacked = {name: _unpacked(name, column.categories) for name, column in table.columns.items()}
     unpacked = {name: own for name, own in unpacked.items() if own}
     blocks: dict[str, list[str]] = {}
-    for name in unpacked:
+    for name in sorted(unpacked, key=lambda name: [int(each) for each in re.findall(r"\d{1,9}", name)][-1:]):
         blocks.setdefault(_role_and_rest(name)[1], []).append(name)
     blocks = {
         rest: names for rest, names in blocks.items() if any(any(map(_is_timed, unpacked[n])) for n in names)

@@ -68,7 +68,8 @@ def from_columns(table: Table) -> Table:
     if sum(map(_may_be_latency, names)) < 2:
         return table
     slots = slots_of(names)
-    timed = {rest: ~np.isnan(cells.numbers(table.columns[slot["latency"]])) for rest, slot in slots.items()}
+    latencies = {rest: table.columns[slot["latency"]] for rest, slot in slots.items()}
+    timed = {rest: ~cells.holds(column, cells.MISSING) for rest, column in latencies.items()}
     slots = {rest: slot for rest, slot in slots.items() if timed[rest].any()}
     if len(slots) < 2:
         return table
@@ -78,10 +79,8 @@ def from_columns(table: Table) -> Table:
 
     # PsychoPy saves a response twice, bare and under its loop's name, and times the instructions too.
     judged = {rest: slot for rest, slot in slots.items() if slot.keys() & {"correct", "error"}} or slots
-    owner, apart = np.full(len(table.frame), -1), dict[str, Slot]()
-    for rest in sorted(judged, key=lambda rest: (-timed[rest].sum(), len(rest))):
-        if timed[rest].sum() >= _SHORTEST_BLOCK and (owner[timed[rest]] < 0).all():
-            owner[timed[rest]], apart[rest] = len(apart), judged[rest]
+    owner, names_apart = _in_turns({rest: timed[rest] for rest in sorted(judged, key=len)})
+    apart = {rest: judged[rest] for rest in names_apart}
     if len(apart) > 1 and "" not in apart:
         return _block_by_block(table, apart, owner)
     if len(judged) > 1 and not named_like("block", names) and "" not in slots and _are_blocks(judged):
@@ -180,11 +179,21 @@ def with_loops(table: Table) -> Table:
     if len(loops) < 2 or table.header.has("loop"):
         return table
     ran = {loop: ~cells.holds(table.columns[name], cells.MISSING) for loop, name in loops.items()}
-    owner, outer = np.full(len(table.frame), -1), list[str]()
-    for loop in sorted(ran, key=lambda loop: -ran[loop].sum()):
-        if ran[loop].sum() >= _SHORTEST_BLOCK and (owner[ran[loop]] < 0).all():
-            owner[ran[loop]] = len(outer)
-            outer.append(loop)
+    owner, outer = _in_turns(ran)
     return (
         replace(table, frame=table.frame.assign(loop=cells.from_codes(owner, outer))) if outer[1:] else table
     )
+
+
+def _in_turns(filled: dict[str, Flags]) -> tuple[Ints, list[str]]:
+    """The fullest columns that are filled in different rows, and which of them each row has; -1 for none.
+
+    A stray row that has several, such as one of totals, belongs to none.
+    """
+    owner, names = np.full(len(next(iter(filled.values()))), -1), list[str]()
+    for name in sorted(filled, key=lambda name: -filled[name].sum()):
+        rows, taken = filled[name], filled[name] & (owner != -1)
+        if rows.sum() >= _SHORTEST_BLOCK and taken.sum() <= 0.06 * rows.sum():
+            owner[rows], owner[taken] = len(names), -2
+            names.append(name)
+    return np.maximum(owner, -1), names

@@ -26,7 +26,8 @@ from ..settings import (
 )
 from ..study import Study
 from .options import Options
-from .proposing import answered, check_options, propose
+from .proposing import answered, propose
+from .unmatched import check_options
 
 __all__ = ["Options", "answered", "load", "propose"]
 

@@ -7,23 +7,19 @@ from ..errors import InputError
 from ..importers import cells
 from ..importers.proposals import proposal_for
 from ..importers.table import Table
-from ..mapping import Answer, Question, TableRows
+from ..mapping import Answer, TableRows
 from ..mapping.columns import POSITION, find_column
 from ..mapping.doubts.accuracy import OTHERS
-from ..mapping.doubts.people import ALTERNATIVES
-from ..mapping.doubts.trial_rows import unmatched
 from ..mapping.guesses import complete
-from ..mapping.guesses.blocks import column_with, guess_block_column, guess_measures, with_kinds
+from ..mapping.guesses.blocks import column_with, guess_block_column
 from ..mapping.guesses.pairings import Keyed, oriented, with_keys
 from ..mapping.guesses.phases import with_phases, with_time_points
-from ..mapping.guesses.roles import guess_columns, guess_runs
+from ..mapping.guesses.repeats import guess_runs
+from ..mapping.guesses.roles import guess_columns
 from ..mapping.guesses.values import guess_coding, with_coding, with_response_window
-from ..mapping.labels import measure_from_blocks
-from ..mapping.order import is_positional
-from ..mapping.questions import answer
-from ..mapping.splitting import split_measures
 from ..scoring.algorithms import find_algorithm
-from ..settings import KIND_NAMES, Columns, Condition, Mapping, Measure, Order, Rows
+from ..settings import Columns, Mapping, Measure, Order, Rows
+from .blocks import alternatives, with_blocks
 from .options import ROLES, Options, pairs_of, split_list
 
 _CODES = {"correct": "correct_values", "error": "error_values", "none": "no_response_values"}
@@ -42,7 +38,7 @@ def propose(table: Table, options: Options | None = None, saved: Mapping | None 
     if not (mapping.columns.participant and mapping.columns.block):
         return _with_codes(table, mapping, options) if mapping.columns.participant else mapping
     if options.blocks:
-        mapping = _with_blocks(table, mapping, options.blocks, not fresh)
+        mapping = with_blocks(table, mapping, options.blocks, not fresh)
     mapping = complete(table, _with_codes(table, mapping, options))
     own = table.proposal is None or not table.proposal.measures
     mapping = _with_kind(mapping, options, fresh and own)
@@ -59,27 +55,6 @@ def propose(table: Table, options: Options | None = None, saved: Mapping | None 
 def answered(table: Table, mapping: Mapping, chosen: Answer) -> Mapping:
     """The mapping after this answer to a question about it."""
     return propose(table, Options(**chosen.options), mapping)
-
-
-def check_options(table: Table, mapping: Mapping, options: Options) -> None:
-    """An option is given for a reason, so one that matches nothing is a mistake."""
-    rows = TableRows(table, mapping)
-    for option in ("drop", "keep"):
-        for column, value in pairs_of(getattr(options, option)):
-            for question in unmatched(rows, Rows(column=column, value=value), option, strictly=True):
-                raise question
-    for value, _ in pairs_of(options.codes) if mapping.columns.accuracy else ():
-        if (
-            value not in (OTHERS, "0", "1")
-            and "options" not in mapping.confirmed
-            and not cells.holds(rows.accuracy, [value]).any()
-        ):
-            raise Question(
-                f'No row has "{value}" in the column "{mapping.columns.accuracy}", so its code does nothing.',
-                [answer("These data have no such rows", confirm=["options"])],
-                table.name,
-                f"The values there are: {', '.join(rows.accuracy.categories[:10])}.",
-            )
 
 
 def _named_columns(table: Table, options: Options) -> dict[str, Any]:
@@ -133,7 +108,7 @@ def _with_guessed_columns(
 ) -> Mapping:
     mapping = guess_columns(table, mapping)
     if mapping.columns.participant and not mapping.columns.block:
-        holding = labels and column_with(table, mapping, [own[0] for own in _alternatives(table, labels)])
+        holding = labels and column_with(table, mapping, [own[0] for own in alternatives(table, labels)])
         if holding:
             mapping = mapping.with_columns(mapping.columns.replace(block=(holding,)))
         else:
@@ -143,17 +118,6 @@ def _with_guessed_columns(
         if mapping.columns.participant and mapping.columns.block
         else mapping
     )
-
-
-def _alternatives(table: Table, labels: Sequence[str]) -> list[list[str]]:
-    """Each block's labels, of which there are several where "|" parts them and is in no label itself."""
-
-    def is_label(text: str) -> bool:
-        return any(text in column.categories[:500] for column in table.columns.values())
-
-    return [
-        [each] if ALTERNATIVES not in each or is_label(each) else each.split(ALTERNATIVES) for each in labels
-    ]
 
 
 def _with_kind(mapping: Mapping, options: Options, guessed: bool) -> Mapping:
@@ -167,51 +131,6 @@ def _with_kind(mapping: Mapping, options: Options, guessed: bool) -> Mapping:
         return mapping
     chosen = [each for each in mapping.measures if each.kind == kind]
     return mapping.replace(measures=chosen or [each.as_kind(kind) for each in mapping.measures])
-
-
-def _with_blocks(table: Table, mapping: Mapping, labels: Sequence[str], saved: bool) -> Mapping:
-    """One measure of these blocks. What the settings, the export or the labels say about it still holds."""
-    if len(labels) not in (2, 4):
-        raise InputError(
-            f"{len(labels)} block label(s) were given.",
-            "Give A_PRACTICE,A_TEST,B_PRACTICE,B_TEST or just A,B.",
-        )
-    places = _alternatives(table, labels)
-    given = measure_from_blocks([own[0] for own in places]).replace(order=Order(swapped="nobody"))
-    a, b = (
-        side.replace(practice=own[0] if own[1:] else (), test=own[-1])
-        for side, own in ((given.a, places[: len(places) // 2]), (given.b, places[len(places) // 2 :]))
-    )
-    given = given.replace(a=a, b=b)
-    known = mapping.measures
-    if not known and (guessed := guess_measures(table, mapping)).columns == mapping.columns:
-        known = tuple(each.replace(order=None) for each in guessed.measures)
-    alike = [each for each in known if set(map(cells.fold, each.blocks)) & set(map(cells.fold, given.blocks))]
-    if not saved or len({each.blocks for each in alike}) > 1:
-        alike = [each.replace(name=KIND_NAMES[each.kind], where=None) for each in alike[:1]]
-    elif not alike and len({each.blocks for each in known}) == 1:
-        # The same task under other labels, which need no order if they name the pairings.
-        alike = [each if is_positional(given) else each.replace(order=None) for each in known]
-
-    def side(measure: Measure, new: Condition) -> Condition:
-        old = next((each for each in (measure.a, measure.b) if each.test == new.test), new)
-        old = old if saved or {measure.a.test, measure.b.test} == {given.a.test, given.b.test} else new
-        if measure.kind == "biat":
-            new = new.replace(practice=(), test=new.practice + new.test)
-        return new.replace(name=old.name) if saved or is_positional(given) else new
-
-    measures = [
-        each.replace(
-            a=side(each, given.a),
-            b=side(each, given.b),
-            order=each.order or given.order,
-            single_blocks=[label for label in each.single_blocks if label not in given.blocks],
-        )
-        for each in alike
-    ]
-    if not measures:
-        measures = list(with_kinds(TableRows(table, mapping.replace(measures=[given]))).measures)
-    return split_measures(table, mapping.replace(measures=measures))
 
 
 def _with_codes(table: Table, mapping: Mapping, options: Options) -> Mapping:

@@ -124,6 +124,20 @@ def _notes(rows: TableRows, row_counts: dict[str, int]) -> Iterator[str]:
     if (nameless := rows.scored & rows.answered & (rows.ids.codes < 0)).any():
         place = rows.table.place(int(np.argmax(nameless)))
         yield f"{nameless.sum():,} trial(s) have no participant ID and are not scored, from {place} on."
+    block, ids = rows.blocks.codes, rows.ids.codes
+    stray = ~rows.scored[1:-1] & rows.scored[:-2] & (block[:-2] == block[2:]) & (block[1:-1] != block[2:])
+    at = np.flatnonzero(stray) + 1
+    at = (
+        at[(rows.possible & rows.answered)[at] & (ids[at - 1] == ids[at]) & (ids[at] == ids[at + 1])]
+        if len(at)
+        else at
+    )
+    if len(at) and not rows.disorder:
+        yield (
+            f"{len(at):,} trial(s) stand in the middle of a scored block under another label or "
+            "none, and are "
+            f"not scored, from {rows.table.place(int(at[0]))} on."
+        )
     if (unanswered := rows.scored & ~rows.answered).any():
         files = rows.column(FILE)
         blank = cells.counts(files[unanswered]).index.difference(cells.counts(files[rows.answered]).index)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Flags, Floats, Ints
 from ..errors import InputError
 from ..importers import cells
 from ..importers.cells import Column
@@ -20,6 +20,20 @@ if TYPE_CHECKING:
 
 def column(rows: TableRows, name: str) -> Column:
     return _after_errors(rows) if name == AFTER_ERROR else _keys_match(rows)
+
+
+def attempts(rows: TableRows, name: str) -> Floats:
+    """Each row's key press, counted from 1. The column may count from 0, or number the trials."""
+    own = rows.column(name)
+    stated = cells.numbers(own)
+    if name != AFTER_ERROR and (stated > 2).sum() > 2 * (stated <= 2).sum():
+        at = rows.by_person(~np.isnan(stated) & rows.timed)
+        stated[:] = np.nan
+        stated[at] = places(changes(rows.ids.codes[at], own.codes[at])) + 1
+    elif (stated == 0).sum() > (stated == 1).sum():
+        # Filler rows numbered 0 would all have one accuracy.
+        stated += not rows.columns.accuracy or len(cells.present(rows.accuracy, stated == 0)) > 1
+    return stated
 
 
 def _numbered(numbers: Ints) -> Column:
@@ -90,21 +104,19 @@ def positions(rows: TableRows) -> Column:
         # A few stray trials, such as questions or timed instructions, are no block.
         long = np.repeat(lengths(opens) >= SHORTEST_BLOCK - 1, lengths(opens))
         count = np.cumsum(opens & long)
-        number = (count - np.repeat((count - (opens & long))[begins], lengths(begins))) * long
+        number = np.where(long, count - np.repeat((count - (opens & long))[begins], lengths(begins)), 0)
     position = np.zeros(len(rows), dtype=np.intp)
     position[at] = number
     if rows.attempt is not None:
         presses = rows.in_task_order(rows.attempt >= 1)
-        first = rows.attempt[presses] == 1
-        position[presses] = position[
-            presses[np.maximum.accumulate(np.where(first, np.arange(len(first)), 0))]
-        ]
+        first_press = np.where(rows.attempt[presses] == 1, np.arange(len(presses)), 0)
+        position[presses] = position[presses[np.maximum.accumulate(first_press)]]
     return _numbered(position)
 
 
-def _block_ends(rows: TableRows, at: Ints) -> np.ndarray:
+def _block_ends(rows: TableRows, at: Ints) -> Flags:
     sample = Sample.of(rows)
-    opens = changes(rows.ids.codes[at], *(rows.column(name).codes[at] for name in sample.steady))
+    opens = changes(rows.ids.codes[at], *(rows.as_labels(name).codes[at] for name in sample.steady))
     falls = [np.diff(cells.numbers(rows.column(name)[at])) < 0 for name in sample.counters]
     # A counter may also start again with each pass through a list, so the one that does so least is trusted.
     signs = sorted((each for each in falls if (each & ~opens[1:]).any()), key=np.count_nonzero)[:1]

@@ -194,7 +194,7 @@ def _sources(rows: TableRows, at: Ints, item: str | None) -> Iterator[tuple[str,
         column = rows.column(name)
         if 1 < len(column.categories) <= MOST_LABELS and name not in items:
             codes = column.codes[at[:1_000]]
-            if changes(codes).mean() < (0.03 if rows.disorder else 0.25):
+            if changes(codes).sum() <= (0.03 if rows.disorder else 0.25) * len(codes):
                 continue  # it describes blocks or people
             if _names_keys(rows, name):
                 keys.append(name)
@@ -220,7 +220,7 @@ def _tallies(rows: TableRows, at: Ints, cell: Ints, items: Column, keys: Column)
     item, key = items.codes[at], keys.codes[at]
     usable = rows.correct[at] & (item >= 0) & (key >= 0)
     cell, item, key = cell[usable].astype(np.intp), item[usable], key[usable]
-    kinds = len(keys.categories)
+    kinds = max(len(keys.categories), 2)
     presses = np.bincount(cell * kinds + key, minlength=size * kinds).reshape(size, kinds)
     main, total = presses.argmax(axis=1), presses.sum(axis=1)
     ranked = np.sort(presses, axis=1)

@@ -1,47 +1,23 @@
 """A table's rows as a mapping reads them."""
 
-from collections.abc import Callable
 from functools import cached_property
-from operator import attrgetter
-from typing import TypeVar, cast
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Chosen, Flags, Floats, Ints
 from ..importers import cells
 from ..importers.cells import Column
-from ..importers.names import mentions
 from ..importers.table import FILE, Table
 from ..settings import Mapping, Measure
-from . import copies, derived, sorting
-from .columns import AFTER_ERROR, POSITION, as_spelt, find_column, missing_role, named_by_files, one_spelling
-from .filling import Way, filled, ways_to_fill
+from . import copies, derived, filling, sorting
+from .columns import POSITION, as_spelt, find_column, missing_role, named_by_files, one_spelling
 from .latencies import Times, as_written, in_milliseconds
-from .sample import MOST_LABELS
-from .stretches import SHORTEST_BLOCK, changes, places
-
-T = TypeVar("T")
+from .memo import remembered
+from .stretches import SHORTEST_BLOCK, changes
 
 _SAMPLED_ROWS, _FEWEST_SAMPLED = 30_000, 40
 _WHO = ("columns.participant", "columns.latency", "fill")
 _WHAT = ("columns", "fill", "drop", "block_lengths", "correct_values", "error_values")
-
-
-def _remembered(*choices: str) -> Callable[[Callable[["TableRows"], T]], "cached_property[T]"]:
-    """A property that the table keeps while these choices stay, since a guess tries many mappings."""
-    key_of = attrgetter(*choices)
-
-    def remembering(work: Callable[["TableRows"], T]) -> "cached_property[T]":
-        def recall(rows: "TableRows") -> T:
-            key, known = key_of(rows.mapping), rows.table.memo.get(work.__name__)
-            if known is None or known[0] != key:
-                known = rows.table.memo[work.__name__] = key, work(rows)
-            return cast(T, known[1])
-
-        return cached_property(recall)
-
-    return remembering
 
 
 class TableRows:
@@ -62,17 +38,23 @@ class TableRows:
     def column(self, name: str) -> Column:
         name = find_column(self.table, name)
         if name in self.table.columns:
-            column = self.table.columns[name]
-            has_gaps = (
-                name not in (self.columns.latency, self.columns.accuracy)
-                and column.codes[:SHORTEST_BLOCK].min() < 0
-            )
-            return self._filled_labels.get(name, column) if has_gaps and self.columns.participant else column
+            return self.as_labels(name) if name in self.columns.block else self.table.columns[name]
         if name not in self._derived:
             self._derived[name] = self._positions if name == POSITION else derived.column(self, name)
         return self._derived[name]
 
-    @_remembered(*_WHAT)
+    def as_labels(self, name: str) -> Column:
+        """A column as it would be if it named the blocks: a label that is stated once holds for them all."""
+        if name not in self.table.columns:
+            return self.column(name)
+        column = self.table.columns[name]
+        return (
+            self._filled.get(name, column)
+            if self.columns.participant and filling.has_gaps(column)
+            else column
+        )
+
+    @remembered(*_WHAT)
     def _positions(self) -> Column:
         return derived.positions(self.with_roles(block=()))
 
@@ -87,51 +69,26 @@ class TableRows:
             raise missing_role(self.table, role, what)
         return [self.column(name) for name in names]
 
-    @_remembered(*_WHO)
+    @remembered(*_WHO)
     def ids(self) -> Column:
-        if not self.columns.participant:
-            raise missing_role(self.table, "participant", "who the participant is")
         names = [find_column(self.table, name) for name in self.columns.participant]
+        if not (names and self.table.columns.keys() >= set(names)):
+            raise missing_role(self.table, "participant", "who the participant is")
         files = self.table.columns[FILE]
         return cells.joined(
-            [named_by_files(files) if name == FILE else self._in_every_row(name) for name in names]
+            [named_by_files(files) if name == FILE else filling.ids(self, name) for name in names]
         )
 
-    def _in_every_row(self, name: str) -> Column:
-        """A file that states its one ID only once, or each ID above that person's trials, has it in all."""
-        ids, files = self.table.columns.get(name), self.table.columns[FILE].codes
-        if ids is None:
-            raise missing_role(self.table, "participant", "who the participant is")
-        if not (blank := ids.codes < 0).any():
-            return ids
-        stated = pd.Series(ids.codes[~blank]).groupby(files[~blank]).agg(["min", "max", "size"])
-        once = stated[(stated["min"] == stated["max"]) & (stated["size"] < 4)]["min"]
-        if len(once) < len(stated):
-            ways = [self.mapping.fill] if self.mapping.fill else ways_to_fill(ids, self.timed, files)
-            if len(ways) == 1:
-                return filled(ids, ways[0], files)
-        only = once.reindex(range(files.max() + 1), fill_value=-1).to_numpy()
-        return cells.from_codes(np.where(blank, only[files], ids.codes), ids.categories)
+    @remembered("columns.block", *_WHO)
+    def stated_once(self) -> dict[str, list[filling.Way]]:
+        return filling.stated_once(self)
 
-    @_remembered("columns.block", *_WHO)
-    def stated_once(self) -> dict[str, list[Way]]:
-        """The columns whose labels stand in single rows, and the ways in which they may apply to trials."""
-        found = {}
-        for name, column in self.table.columns.items():
-            if 1 < len(column.categories) <= MOST_LABELS and (column.codes[:SHORTEST_BLOCK] < 0).any():
-                names_blocks = name in self.columns.block or mentions("block", name)
-                ways = ways_to_fill(column, self.timed, self.ids.codes)
-                on_trials = ways == ["down"] and self.timed[column.codes >= 0].all()
-                if ways and (names_blocks or on_trials) and name not in self.columns.participant:
-                    found[name] = (
-                        [self.mapping.fill] if self.mapping.fill and name in self.columns.block else ways
-                    )
-        return found
-
-    @_remembered("columns.block", *_WHO)
-    def _filled_labels(self) -> dict[str, Column]:
+    @remembered("columns.block", *_WHO)
+    def _filled(self) -> dict[str, Column]:
         plain = {name: ways[0] for name, ways in self.stated_once.items() if len(ways) == 1}
-        return {name: filled(self.table.columns[name], way, self.ids.codes) for name, way in plain.items()}
+        return {
+            name: filling.filled(self.table.columns[name], way, self.ids.codes) for name, way in plain.items()
+        }
 
     @cached_property
     def blocks(self) -> Column:
@@ -139,7 +96,7 @@ class TableRows:
             return cells.joined([self.column(name) for name in self.columns.block])
         return self._labels
 
-    @_remembered("columns.block", *_WHO)
+    @remembered("columns.block", *_WHO)
     def _labels(self) -> Column:
         return one_spelling(
             cells.joined(self._role(self.columns.block, "block", "which block a trial is in"))
@@ -163,7 +120,7 @@ class TableRows:
             cells.holds(self.accuracy, self.mapping.error_values) if self.columns.accuracy else ~self.correct
         )
 
-    @_remembered("columns.latency")
+    @remembered("columns.latency")
     def written(self) -> Times:
         """The latencies in the file's own unit."""
         assert self.columns.latency
@@ -192,7 +149,7 @@ class TableRows:
         """Only these rows' recorded latencies, which in a large study is far less to hold; NaN if untimed."""
         return self.times.at(chosen) if self.columns.latency else np.broadcast_to(np.nan, len(self))[chosen]
 
-    @_remembered("columns.latency")
+    @remembered("columns.latency")
     def timed(self) -> Flags:
         """The rows with a latency; all, for data without times."""
         return (
@@ -223,11 +180,11 @@ class TableRows:
         ids = self.table.columns[self.table.header["ResponseId"]]
         return cells.marked(ids, ids.categories.isin(self.table.previews))
 
-    @_remembered("columns.block", "columns.latency", "columns.accuracy", "columns.measure", *_WHO)
+    @remembered("columns.block", "columns.latency", "columns.accuracy", "columns.measure", *_WHO)
     def _copies(self) -> dict[str, Flags]:
         return copies.find(self)
 
-    @_remembered("fill")
+    @remembered("fill")
     def counter(self) -> str | None:
         """The column that numbers the trials, if there is one."""
         for name in self.table.header.like("trial"):
@@ -237,23 +194,8 @@ class TableRows:
 
     @cached_property
     def attempt(self) -> Floats | None:
-        """Which key press of its trial each row is. The column may count from 0, or number the trials."""
-        if not self.columns.attempt:
-            return None
-        column = self.column(self.columns.attempt)
-        stated = cells.numbers(column)
-        if self.columns.attempt == AFTER_ERROR:
-            return stated
-        if (stated > 2).sum() > 2 * (stated <= 2).sum():
-            rows = self.by_person(~np.isnan(stated) & self.timed)
-            opens = changes(self.ids.codes[rows], column.codes[rows])
-            stated[:] = np.nan
-            stated[rows] = places(opens) + 1
-        elif (stated == 0).sum() > (stated == 1).sum() and (
-            not self.columns.accuracy or len(cells.present(self.accuracy, stated == 0)) > 1
-        ):
-            stated += 1  # filler rows numbered 0 would all have one accuracy
-        return stated
+        """Which key press of its trial each row is, from 1."""
+        return derived.attempts(self, self.columns.attempt) if self.columns.attempt else None
 
     @cached_property
     def presses(self) -> tuple[Ints, Ints]:
@@ -282,7 +224,7 @@ class TableRows:
         as_it_stands = not self.interleaved and self.restored_order is None and chosen.all()
         return slice(None) if as_it_stands else self.in_task_order(chosen)
 
-    @_remembered(*_WHO)
+    @remembered(*_WHO)
     def id_stretches(self) -> Ints:
         """Where each stretch of one ID's rows begins."""
         return np.flatnonzero(changes(self.ids.codes))
@@ -293,7 +235,7 @@ class TableRows:
         stretches = self.ids.codes[self.id_stretches]
         return bool(np.bincount(stretches[stretches >= 0]).max(initial=0) > SHORTEST_BLOCK)
 
-    @_remembered(*_WHO)
+    @remembered(*_WHO)
     def sampled(self) -> Ints:
         """The rows of enough people to show the study's design, person by person and in file order."""
         people = len(self.ids.categories)
@@ -302,12 +244,12 @@ class TableRows:
         rows = np.flatnonzero(cells.marked(self.ids, chosen))
         return rows[np.argsort(self.ids.codes[rows], kind="stable")]
 
-    @_remembered("columns", "fill")
+    @remembered("columns", "fill")
     def disorder(self) -> str:
         """What shows that the rows are not in the order of the task; empty if nothing does."""
         return sorting.disorder(self)
 
-    @_remembered("columns", "fill")
+    @remembered("columns", "fill")
     def restored_order(self) -> Ints | None:
         return sorting.restored(self) if self.disorder else None
 

@@ -107,4 +107,4 @@ def _already_begun(run: dict[int, _Stretch], repeat: _Stretch, last: dict[int, i
     start = max(since, key=lambda each: each.gap, default=repeat)
     begun = {each.block: each for each in since if each.at >= start.at}
     plain = start.gap > 1.4 * repeat.gap + SHORTEST_BLOCK
-    return begun if plain and all(last[block] < repeat.at for block in begun) else {}
+    return begun if plain and all(last.get(block, -1) < repeat.at for block in begun) else {}

@@ -45,7 +45,7 @@ class Sample:
         return len(self.at)
 
     def codes(self, name: str) -> Ints:
-        return self.rows.column(name).codes[self.at]
+        return self.rows.as_labels(name).codes[self.at]
 
     def numbers(self, name: str, first: int | None = 3_000) -> Floats:
         """Of the first few thousand trials, so that a column of a million time stamps costs little."""
@@ -54,7 +54,7 @@ class Sample:
         return np.where(codes < 0, np.nan, values)[place]
 
     def labels(self, name: str) -> list[str]:
-        return cells.present(self.rows.column(name), self.at)
+        return cells.present(self.rows.as_labels(name), self.at)
 
     @cached_property
     def _changes(self) -> dict[str, Flags]:

@@ -196,6 +196,14 @@ CASES = {
         ["leave them out"],
         D1,
     ),
+    "instructions marked in an empty column": (
+        in_turn(ALL[ALL.trial == 1].assign(latency=4000, correct=1, note="instruction " + ALL.phase), ALL)[
+            [*PLAIN, "note"]
+        ],
+        {},
+        [],
+        D1,
+    ),
     "no accuracy": (PLAIN.drop(columns="correct"), {}, [], D1),
     "a rule that just misses": (
         in_turn(
@@ -432,3 +440,8 @@ def test_the_design_shows_each_order():
     assert second.condition.iloc[2:4].tolist() == ["Insects + Good"] * 2
     assert first.trials.tolist() == [20, 20, 20, 40, 40, 20, 40]
     assert (set(first.participants), first.set_aside.tolist()) == ({4}, [0, 0, 0, 4, 0, 0, 0])
+
+
+def test_a_mistyped_label_inside_a_block_is_pointed_out():
+    study = core.load(PLAIN.assign(block=ALL.block.mask(ALL.index == 70, "tset")))
+    assert "1 trial(s) stand in the middle of a scored block" in study.notes[0] and "row 71" in study.notes[0]

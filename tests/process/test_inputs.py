@@ -121,7 +121,7 @@ def test_switches_are_judged_before_trials_are_removed_and_never_across_blocks()
     right = (is_target != is_target.shift()).astype(int).where(trials.trial > 1, -1)
     trials["correct"] = trials.correct.astype(object)
     trials.loc[5::17, "correct"] = "timeout"
-    study = load(trials, codes={"timeout": "none"})
+    study = load(trials, codes={"timeout": "none"}, ignore=["block position"])
     sample = Sample(study.choosing(scoring=study.settings.scoring.replace(dropped_stimuli=["P1"])))
     kept = (trials.correct != "timeout") & (trials.stimulus != "P1")
     assert list(transitions(sample)) == list(right[kept])

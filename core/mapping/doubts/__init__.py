@@ -13,7 +13,7 @@ from ...settings import Mapping
 from ...study import Study
 from ..columns import missing_role
 from ..rows import TableRows
-from . import accuracy, assignments, blocks, latencies, pairings, people, roles, trial_rows
+from . import accuracy, assignments, blocks, latencies, pairings, parts, people, roles, trial_rows
 from .scored import Scored
 
 
@@ -27,7 +27,9 @@ def about_rows(rows: TableRows) -> Iterator[InputError]:
 def proved(rows: TableRows, study: Study, repeated: int) -> Study:
     """Raises what is unlike an IAT in the trials. `repeated` counts the IDs with several runs."""
     measures = [Scored(rows, study, measure) for measure in study.measures]
-    checks = (module.doubts(scored) for scored in filter(len, measures) for module in (blocks, pairings))
+    checks = (
+        module.doubts(scored) for scored in filter(len, measures) for module in (blocks, parts, pairings)
+    )
     for doubt in chain(people.doubts(rows, study, repeated), chain.from_iterable(checks)):
         raise doubt
     flaws = {each.measure.name: pairings.contradicted(each) for each in filter(len, measures)}

@@ -7,7 +7,7 @@ import numpy as np
 from ...errors import InputError
 from ...importers import cells
 from ..columns import KEYS_MATCH, missing_role
-from ..guesses.roles import possible_accuracies
+from ..guesses.candidates import possible_accuracies
 from ..questions import Answer, Question, answer
 from ..rows import TableRows
 from ..sample import Sample

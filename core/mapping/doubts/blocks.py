@@ -1,17 +1,15 @@
-"""Each person takes both conditions, in runs of many trials that no other column divides."""
+"""Each person takes both conditions, in runs of many trials."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from ...errors import InputError
-from ..cuts import find_cuts
 from ..keys import item_columns, items_of
 from ..labels import measures_from_labels
 from ..questions import Question, answer, comma_list
 from ..stretches import SHORTEST_BLOCK, are_blocks, changes, lengths, places
 from .assignments import other_blocks
-from .people import as_measures, as_people
 from .scored import Scored
 
 _OPENING = 16  # trials: fewer than a training block has, and enough to show every category
@@ -29,8 +27,6 @@ def doubts(scored: Scored) -> Iterator[InputError]:
             advice = "Otherwise choose other blocks or columns. If the task is no IAT, it has no D score."
             yield Question(problem, answers, scored.measure.name, advice)
     yield from _sequence(scored)
-    if scored.rows.mapping.repeated_runs != "pool":
-        yield from _cuts(scored)
 
 
 def _unlike_an_iat(scored: Scored) -> Iterator[str]:
@@ -179,35 +175,3 @@ def out_of_order(where: str, sign: str) -> InputError:
     return InputError(
         problem, "Sort the file by participant, block and trial, or add columns that number them.", where
     )
-
-
-def _cuts(scored: Scored) -> Iterator[Question]:
-    rows, measure = scored.rows, scored.measure
-    one_pair = measure.kind != "biat" and scored.slots == 2
-    for cut in find_cuts(scored, scored.slot):
-        if cut.column in rows.mapping.ignored or (measure.kind == "biat" and not cut.names_times):
-            continue
-        # Equal parts that come in turns are repetitions of a list, unless they could be an IAT's two phases.
-        repetitions = cut.even and not (cut.in_one_piece and cut.whole) and not cut.names_phases
-        if (
-            repetitions
-            and not cut.names_times
-            and (measure.kind == "sciat" or (not one_pair and cut.shortest < 16))
-        ):
-            continue
-        answers = []
-        if one_pair:
-            answers.append(
-                answer("The first part is practice, the rest the test", columns=[("phase", cut.column)])
-            )
-        if cut.whole:
-            answers += [as_measures(cut.column), as_people(rows, cut.column)]
-        if cut.names_phases and not one_pair:
-            answers += [
-                answer(f'Leave out "{value}"', drop=[(cut.column, value)]) for value in cut.values[:3]
-            ]
-        yield Question(
-            f"{cut} ({', '.join(cut.values[:4])}{', …' * (len(cut.values) > 4)}). What are these parts?",
-            [*answers, answer("They are one block: pool them", ignore=[cut.column])],
-            measure.name,
-        )

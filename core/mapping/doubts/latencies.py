@@ -7,7 +7,7 @@ import numpy as np
 
 from ...importers import cells
 from ...settings import Rows
-from ..guesses.roles import possible_latencies
+from ..guesses.candidates import possible_latencies
 from ..latencies import units_of
 from ..questions import Answer, Question, answer
 from ..rows import TableRows
@@ -87,8 +87,13 @@ def _deadline(rows: TableRows) -> Iterator[Question]:
         return
     at = rows.sampled[(rows.scored & rows.answered)[rows.sampled]]
     values = times.at(at)
-    longest = at[values == values.max(initial=0)]
-    if len(longest) >= 5 and rows.wrong[longest].all():
+    is_longest = values == values.max(initial=0)
+    longest, shorter = at[is_longest], values[~is_longest]
+    if len(longest) < 5 or not rows.wrong[longest].all():
+        return
+    # Neither ordinary ties nor an ordinary run of errors would pile up so.
+    ties = np.count_nonzero(values == shorter[~rows.wrong[at[~is_longest]]].max(initial=0))
+    if len(longest) > 2 * ties and rows.wrong[at].mean() ** len(longest) < 0.01:
         label = str(rows.column(name)[longest[0]])
         if Rows(column=name, value=label) not in rows.mapping.keep:
             yield Question(

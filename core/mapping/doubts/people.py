@@ -12,7 +12,7 @@ from ...study import Study
 from ...text import listed
 from ..copies import trial_keys
 from ..cuts import differing_traits, find_cuts
-from ..guesses.roles import sites
+from ..guesses.repeats import sites
 from ..questions import Answer, Question, answer, comma_list
 from ..rows import TableRows
 from ..sample import Sample

@@ -9,7 +9,7 @@ from ...importers import cells
 from ...importers.table import FILE
 from ...text import listed
 from ..columns import POSITION, missing_role
-from ..guesses.roles import possible_accuracies, possible_ids, possible_latencies
+from ..guesses.candidates import possible_accuracies, possible_ids, possible_latencies
 from ..questions import Answer, Question, answer, comma_list
 from ..rows import TableRows
 from ..sample import Sample

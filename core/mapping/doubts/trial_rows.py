@@ -10,7 +10,7 @@ from ...importers import cells
 from ...settings import Rows
 from ...text import listed
 from ..columns import AFTER_ERROR
-from ..guesses.roles import corrections_have_rows, repeating_counter
+from ..guesses.repeats import corrections_have_rows, repeating_counter
 from ..instructions import suspects
 from ..questions import Question, answer
 from ..rows import TableRows

@@ -66,7 +66,7 @@ def with_phases(table: Table, mapping: Mapping, name: str | None = None) -> Mapp
             return mapping
         problem = f'The column "{name}" does not divide the scored blocks into practice and test.'
         raise InputError(problem, "Choose another column.", table.name)
-    both = cells.joined([rows.blocks, rows.column(column)])
+    both = cells.joined([rows.blocks, rows.as_labels(column)])
     labels = cells.present(both, rows.candidates)
     columns = mapping.columns.replace(block=(*mapping.columns.block, column))
     divided = [_divided(each, phases, labels) for each in measures]
