@@ -91,20 +91,20 @@ def _mostly_one_value(table: Table, name: str) -> bool:
 def _latency(table: Table, rivals: list[str], free: set[str]) -> str | None:
     """The likeliest, unless another as likely holds other values: then it has to be asked."""
 
-    def agreement(one: str, other: str) -> float:
+    def agreement(one: str, other: str, if_empty: float = 1.0) -> float:
         first, second = (
             as_written(table.columns[name], table.columns[FILE]).at(slice(None)) for name in (one, other)
         )
-        return 1.0 if np.isnan(second).all() else float(np.isclose(first, second, equal_nan=True).mean())
+        return if_empty if np.isnan(second).all() else float(np.isclose(first, second, equal_nan=True).mean())
 
     if not rivals:
-        rivals = [
-            name for name in possible_latencies(table) if name in free and role_of(name) != "first_latency"
-        ]
+        others = [name for name in table.columns if name in free and role_of(name) != "first_latency"]
+        rivals = [name for name in possible_latencies(table) if name in others]
         if hinted := [name for name in rivals if mentions("latency", name)]:
             # A name settles it against other kinds of time, but not against another version of the same.
+            varied = (name for name in others if len(table.columns[name].categories) >= 12)
             rivals = hinted + [
-                name for name in rivals if name not in hinted and agreement(hinted[0], name) > 0.5
+                name for name in varied if name not in hinted and agreement(hinted[0], name, 0.0) > 0.1
             ]
     return rivals[0] if rivals and all(agreement(rivals[0], other) == 1 for other in rivals[1:3]) else None
 
