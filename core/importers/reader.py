@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from ..errors import InputError
@@ -24,6 +25,7 @@ TRIALS, VARIABLES = "trials", "participant variables"
 _USED = (TRIALS, VARIABLES)
 _AS_FOUND = Reading()
 _TRIED = 5  # of the sheets that share a header, to recognise their format
+_LOOKED_AT = 5_000  # rows
 
 Names = tuple[str, ...]
 
@@ -148,15 +150,25 @@ def _describes_people(sheet: Sheet) -> bool:
     names = sheet.cells.column_names
     if all(named_like(role, names) for role in ("latency", "block")):
         return False
-    return _has_few_rows_each(sheet)
+    return _has_few_rows_each(sheet) and not _numbers_its_trials(sheet)
+
+
+def _numbers_its_trials(sheet: Sheet) -> bool:
+    """A database numbers its rows "id", and the participant then has a name that we do not know."""
+    names = sheet.cells.column_names
+    if plain(named_like("participant", names)[0]) != "id" or len(sheet.cells) < 100:
+        return False
+    if all(any(mentions(role, name) for name in names) for role in ("block", "latency")):
+        return True
+    # Both the person and the block stay the same for many trials on end.
+    steps = (
+        np.count_nonzero(np.diff(from_arrow(column[:_LOOKED_AT]).codes)) for column in sheet.cells.columns
+    )
+    return sum(3 <= count <= min(len(sheet.cells), _LOOKED_AT) / 12 for count in steps) >= 2
 
 
 def _has_few_rows_each(sheet: Sheet) -> bool:
-    names = sheet.cells.column_names
-    ids = named_like("participant", names)
-    if ids and plain(ids[0]) == "id" and any(mentions("block", name) for name in names):
-        # A database numbers its rows "id", and the participant then has a name that we do not know.
-        ids = ids * (len(sheet.cells) < 100 or not any(mentions("latency", name) for name in names))
+    ids = named_like("participant", sheet.cells.column_names)
     people = len(counts(from_arrow(sheet.cells[ids[0]]))) if ids else 0
     return len(sheet.cells) < _FEWEST_TRIALS * people
 

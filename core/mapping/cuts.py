@@ -31,6 +31,7 @@ class Cut:
     shortest: int  # the usual shortest part of any block
     whole: bool  # each value has every block, as another sitting or person would
     in_one_piece: bool  # and those come together, not in turns
+    side_by_side: bool  # in turns, among rows where people take turns too
 
     @property
     def even(self) -> bool:
@@ -65,7 +66,8 @@ def find_cuts(sample: Sample, slot: Ints) -> list[Cut]:
     blocks = len(np.unique(cell[changes(cell)]))
     # Where rows were sorted, a column that describes blocks no longer changes seldom.
     steady = [] if sample.rows.disorder else sample.steady
-    names = [name for name in sample.varying if name in steady or sample.rows.disorder or _is_telling(name)]
+    mixed = sample.rows.disorder or sample.rows.interleaved
+    names = [name for name in sample.varying if name in steady or mixed or _is_telling(name)]
     divided = (name for name in names if np.count_nonzero(changes(cell, sample.codes(name))) > 1.4 * blocks)
     found = list(filter(None, (_cut(sample, name, slot, cell, name in steady) for name in divided)))
     if not found and blocks <= 2 * sample.people and _count_starts_again(sample, cell, blocks):
@@ -114,6 +116,7 @@ def _cut(sample: Sample, name: str, slot: Ints, cell: Ints, steady: bool) -> Cut
         shortest=int(min(each[0] for each in typical.values())),
         whole=bool(np.median(sittings) >= np.median(np.bincount(sample.person[first][opens])).clip(2)),
         in_one_piece=bool(np.count_nonzero(changes(sample.person, codes)) <= 1.25 * len(sittings)),
+        side_by_side=sample.rows.interleaved and not steady and not all(map(str.isdigit, values)),
     )
 
 

@@ -20,7 +20,7 @@ def doubts(scored: Scored) -> Iterator[Question]:
         repetitions = cut.even and not (cut.in_one_piece and cut.whole) and not cut.names_phases
         if (
             repetitions
-            and not cut.names_times
+            and not (cut.names_times or (cut.whole and cut.side_by_side))
             and (measure.kind == "sciat" or (not one_pair and cut.shortest < 16))
         ):
             continue
