@@ -39,7 +39,8 @@ def guess_columns(table: Table, mapping: Mapping) -> Mapping:
         rivals = [name for name in possible_ids(table) if name in free]
         ids = [name for name in rivals if mentions("participant", name)]
         counts = [len(table.columns[name].categories) for name in rivals[:2]]
-        ids = ids or rivals[:1] * (not by_file and len(set(counts)) == len(counts))
+        alone = not by_file and len(set(counts)) == len(counts)
+        ids = ids or [name for name in rivals[:1] if alone and _equally_long(table, name)]
         by_file = by_file or (FILE,) * (files > 1 and not rivals)
     judged = [name for name in like("correct", "error") if _may_judge(table, name)]
     judged = judged or [
@@ -72,6 +73,13 @@ def guess_columns(table: Table, mapping: Mapping) -> Mapping:
         elif key and correct_key and _mostly_match(rows.with_roles(key=key, correct_key=correct_key)):
             columns = columns.replace(accuracy=KEYS_MATCH, key=key, correct_key=correct_key)
     return mapping.with_columns(columns)
+
+
+def _equally_long(table: Table, name: str) -> bool:
+    """As people's tasks are, and the stimuli by which a file may be sorted are not."""
+    codes = table.columns[name].codes
+    sizes = np.bincount(codes[codes >= 0])
+    return bool(np.unique(sizes, return_counts=True)[1].max() > 0.6 * len(sizes))
 
 
 def _may_judge(table: Table, name: str) -> bool:
