@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from .arrays import Flags, Floats
@@ -37,6 +38,12 @@ class Study:
     def has_accuracy(self) -> bool:
         """Without it, every trial is held as correct, which only scores without a penalty can use."""
         return self.settings.mapping.columns.accuracy is not None
+
+    def absent(self, measure: str) -> Flags:
+        """Who is no part of this measure's sample, and so is not counted as excluded either."""
+        flags = np.zeros(len(self.participants), dtype=bool)
+        flags[[at for at, why in self.flaws[measure].items() if why.startswith(ABSENT)]] = True
+        return flags
 
     def check_accuracy(self, why: str) -> None:
         if not self.has_accuracy:

@@ -45,7 +45,7 @@ def algorithm(study: Study, measure: Measure) -> None:
             _session.choose("mapping", measures=study.settings.mapping.with_measure(place, answered).measures)
         return {"algorithms": scoring.algorithms | {measure.name: name}}
 
-    names = [each.name for each in offered_algorithms(measure, scoring)]
+    names = [each.name for each in offered_algorithms(measure, study.settings)]
     st.selectbox(
         "Algorithm",
         names,

@@ -58,12 +58,13 @@ def _choose(study: Study) -> WorkedScore:
         participant = st.selectbox(
             "Participant",
             study.participants.tolist(),
+            int(study.absent(study.measure().name).argmin()),
             key="how_d_participant",
             persist_state="session",
             width=240,
         )
         own = algorithm_for(measure, scoring)
-        names = [each.name for each in offered_algorithms(measure, scoring)]
+        names = [each.name for each in offered_algorithms(measure, study.settings)]
         algorithm = st.selectbox(
             "Algorithm",
             names,

@@ -3,6 +3,7 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.process import MODELS, ProcessFit, Support, support
 from core.reports.files import xlsx_bytes
@@ -24,6 +25,11 @@ def show() -> None:
         _widgets.headline("A D score says how large the effect is. These models ask what produced it.")
         st.markdown("\n".join(f"- **{model.name}.** {model.question}" for model in MODELS.values()))
     study = _session.require_study(scored=False)
+    with _widgets.showing_errors():
+        _models(study, top)
+
+
+def _models(study: Study, top: DeltaGenerator) -> None:
     measure = study.measure(_widgets.choose_measure([each.name for each in study.measures]))
     supported = _session.remember(
         "process support", lambda: support(study, measure.name), measure.name, choices_key(study)

@@ -25,5 +25,10 @@ study = core.load(inputs, here / "settings.json")
 zipfile.ZipFile(io.BytesIO(core.report_bytes(study, "zip"))).extractall(here / "repeated")
 
 deposited, repeated = (pd.read_csv(folder / "scores.csv") for folder in (here, here / "repeated"))
-pd.testing.assert_frame_equal(repeated, deposited, rtol=1e-10, atol=1e-12)
+# A survey's previews are no participants, and deposited trials leave them out.
+deposited, repeated = (
+    scores[~scores["reason"].astype(str).str.startswith("previewed")].reset_index(drop=True)
+    for scores in (deposited, repeated)
+)
+pd.testing.assert_frame_equal(repeated, deposited, check_dtype=False, rtol=1e-10, atol=1e-12)
 print(f"All {len(repeated):,} scores are the same. The repeated analysis is in {here / 'repeated'}.")

@@ -164,7 +164,7 @@ def _numbers_its_trials(sheet: Sheet) -> bool:
     steps = (
         np.count_nonzero(np.diff(from_arrow(column[:_LOOKED_AT]).codes)) for column in sheet.cells.columns
     )
-    return sum(3 <= count <= min(len(sheet.cells), _LOOKED_AT) / 12 for count in steps) >= 2
+    return sum(3 <= int(count) <= min(len(sheet.cells), _LOOKED_AT) / 12 for count in steps) >= 2
 
 
 def _has_few_rows_each(sheet: Sheet) -> bool:

@@ -137,6 +137,11 @@ def has_keys(rows: TableRows, at: Ints) -> bool:
     return next(_sources(rows, at, None), None) is not None
 
 
+def key_columns(rows: TableRows, at: Ints, item: str | None) -> list[str]:
+    """Those in which the keys are looked for."""
+    return [key for _, key in _sources(rows, at, item)]
+
+
 def _renumbered(cell: Ints) -> tuple[Ints, Ints]:
     lowest = cell.min()
     present = np.bincount(cell - lowest) > 0

@@ -49,7 +49,7 @@ class ModelData:
     categories: pd.Series | None  # each stimulus's usual category, by its label
     correct: Flags
     log_time: Floats | None  # log seconds; NaN where there is no positive latency
-    excluded: tuple[str, ...] = ()  # the study's participants who have no trials here
+    excluded: tuple[str, ...] = ()  # those who began the measure, but have no trials here
     notes: tuple[str, ...] = ()
 
     @property
@@ -116,13 +116,12 @@ def measure_data(study: Study, measure: Measure) -> ModelData:
         if not timed.all():
             notes.append(f"{_count(~timed)} without a latency above zero left out of the time models.")
     named = None if obstacle else trials.stimulus
+    lacking = np.bincount(trials.participant, minlength=len(study.participants)) == 0
     return ModelData(
         measures=(measure,),
         row=trials.condition.astype(np.intp),
         participant=Levels.present(trials.participant, study.participants),
-        excluded=tuple(
-            study.participants[np.bincount(trials.participant, minlength=len(study.participants)) == 0]
-        ),
+        excluded=tuple(study.participants[lacking & ~study.absent(measure.name)]),
         stimulus=None if named is None else Levels.present(named.codes, named.categories),
         categories=None if named is None or trials.category is None else _categories(named, trials.category),
         correct=trials.correct,

@@ -169,7 +169,7 @@ def _in_words(obstacle: mixed.Unfittable, data: ModelData, model: Model) -> str:
             return "the latencies do not vary from trial to trial"
         inside = np.array(term_of_row(model.fixed, len(data.measures)))[data.row] == obstacle.term
         if data.correct.all():
-            return "nobody made an error, so there is nothing for an accuracy model to explain"
+            return "no error is recorded, so there is nothing for an accuracy model to explain"
         happened = "no errors" if data.correct[inside].mean() > 0.5 else "no correct responses"
         whose = " for one group" if 0 < data.correct[inside].mean() < 1 else ""
         return f"there are {happened} in {place}{whose}, so its log-odds would be infinite"

@@ -117,10 +117,6 @@ class ModelResults:
     def notes_on(self, analysis: Analysis) -> tuple[str, ...]:
         """What was left out of an analysis, and what its latencies are."""
         notes = list(analysis.notes)
-        if not self.study.has_accuracy:
-            notes.append(
-                "The data do not record errors, so the accuracy models see none and cannot be fitted."
-            )
         for measure in analysis.data.measures:
             trials = self.study.trials[measure.name]
             corrected = errors_corrected(measure, self.settings.scoring)

@@ -125,7 +125,7 @@ def robustness(
     choices = study.settings.outcomes.robustness.replace(**changes)
     scorer, scoring = MeasureScorer(study, choices.measure), study.settings.scoring
     current = algorithm_for(scorer.measure, scoring)
-    algorithms = offered_algorithms(scorer.measure, scoring)
+    algorithms = offered_algorithms(scorer.measure, study.settings)
     rules, own, notes = _rules(scorer)
     scores = np.array([scorer.d(algorithm) for algorithm in algorithms])
     samples = np.array(list(rules.values())) & ~np.isnan(scores)[:, None]

@@ -13,6 +13,8 @@ import pandas as pd
 
 from ..errors import InputError
 from ..importers.table import FILE
+from ..mapping.rows import TableRows
+from ..mapping.used import used_columns
 from ..outcomes.analysis import Outcomes
 from ..scoring.reliability import reliabilities, reliability_frame
 from ..settings import Settings
@@ -110,7 +112,7 @@ def _folders(found: Findings) -> Iterator[tuple[str, dict[str, pd.DataFrame], st
 
 
 def _trials_in_memory(study: Study) -> bytes:
-    """Trials that came from no file, with only the columns that the settings name."""
+    """Trials that came from no file, with only the columns that the analysis reads."""
     frame, settings, variables = study.table.frame, study.settings.to_json(), participant_variables(study)
 
     def named(name: str) -> bool:
@@ -127,11 +129,12 @@ def _trials_in_memory(study: Study) -> bytes:
         if asked and not variables.withheld
         else ()
     )
-    roles = study.settings.mapping.columns.named()
+    rows = TableRows(study.table, study.settings.mapping)
+    roles = used_columns(rows)
     kept = [
         name for name in frame.columns if name in roles or ((named(name) or name in answers) and safe(name))
     ]
-    return frame[[name for name in kept if name != FILE]].to_parquet(index=False)
+    return frame.loc[~rows.in_previews, [name for name in kept if name != FILE]].to_parquet(index=False)
 
 
 def deposit_bytes(found: Findings, report: bytes) -> bytes:

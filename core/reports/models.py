@@ -36,7 +36,8 @@ def answer(results: ModelResults, analysis: Analysis) -> tuple[str, str]:
     stimuli = f" and {len(data.stimulus.labels):,} stimuli" if data.stimulus else ""
     size = f"{len(data.row):,} trials from {len(data.participant.labels):,} participants{stimuli}."
     if analysis is not results.comprehensive and data.excluded:
-        size += f" Excluded: {len(data.excluded):,} of {len(results.study.participants):,} people."
+        began = len(data.participant.labels) + len(data.excluded)
+        size += f" Excluded: {len(data.excluded):,} of {began:,} people."
     if analysis is results.comprehensive:
         if not analysis.chosen:
             return "No comprehensive model can be fitted.", size

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Literal
 
 from ..errors import InputError
-from ..settings import KIND_NAMES, Kind, Measure, Scoring
+from ..settings import KIND_NAMES, Kind, Measure, Scoring, Settings
 
 SLOWEST = 10_000.0
 TrialSet = Literal["correct", "all"]
@@ -128,9 +128,11 @@ def valid_algorithms(measure: Measure, scoring: Scoring) -> list[Algorithm]:
     )
 
 
-def offered_algorithms(measure: Measure, scoring: Scoring) -> list[Algorithm]:
-    """The valid ones, and the one in use even if it is not among them."""
-    return list(dict.fromkeys([*valid_algorithms(measure, scoring), algorithm_for(measure, scoring)]))
+def offered_algorithms(measure: Measure, settings: Settings) -> list[Algorithm]:
+    """The valid ones that the data allow, and the one in use even if it is not among them."""
+    valid, errors_known = valid_algorithms(measure, settings.scoring), settings.mapping.columns.accuracy
+    allowed = [algorithm for algorithm in valid if errors_known or not algorithm.penalty]
+    return list(dict.fromkeys([*allowed, algorithm_for(measure, settings.scoring)]))
 
 
 def algorithm_for(measure: Measure, scoring: Scoring) -> Algorithm:

@@ -142,7 +142,7 @@ def reliabilities(
     if every_algorithm and splits is None:
         splits = min(study.settings.outcomes.reliability.splits, max(200, 600_000 // len(study.participants)))
     own = algorithm_for(scorer.measure, scoring)
-    algorithms = offered_algorithms(scorer.measure, scoring) if every_algorithm else [own]
+    algorithms = offered_algorithms(scorer.measure, study.settings) if every_algorithm else [own]
     odd = _odd_trials(scorer)
     halves = [scorer.eligible.take(odd), scorer.eligible.take(~odd)]
     found = []

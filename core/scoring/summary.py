@@ -99,7 +99,7 @@ def summarise(table: pd.DataFrame) -> Summary:
 def scores_by_algorithm(study: Study, measure: str | None = None) -> pd.DataFrame:
     """The included participants, with a column of D for each algorithm that suits the measure."""
     scorer, scoring = MeasureScorer(study, measure), study.settings.scoring
-    algorithms = offered_algorithms(scorer.measure, scoring)
+    algorithms = offered_algorithms(scorer.measure, study.settings)
     scores = pd.DataFrame(
         {"participant": study.participants} | {each.name: scorer.d(each) for each in algorithms}
     )

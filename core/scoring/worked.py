@@ -38,7 +38,7 @@ def work_through(
     person = int(study.participants.get_indexer(pd.Index([participant]))[0])
     chosen, scoring = study.measure(measure), study.settings.scoring
     method = find_algorithm(algorithm) if algorithm else algorithm_for(chosen, scoring)
-    suited = dict.fromkeys([*offered_algorithms(chosen, scoring), method])
+    suited = dict.fromkeys([*offered_algorithms(chosen, study.settings), method])
     study = study.choosing(scoring=scoring.replace(algorithms={chosen.name: method.name}))
     scorer = MeasureScorer(study, chosen.name)
     steps, counts = scorer.steps(method), scorer.moments(method).n[..., person]

@@ -108,6 +108,7 @@ def test_previews_are_not_participants(load, eight):
     assert_scores(study, eight[2:], name="R_{}")
     assert scores(study).loc[["R_1", "R_2"], "d_before_exclusion"].isna().all()
     assert summarise(core.score(study).table).began == 6
+    assert core.fit_models(study).excluded.empty
 
 
 def test_the_instructions_say_that_errors_were_corrected(load, eight):

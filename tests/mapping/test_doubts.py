@@ -445,3 +445,16 @@ def test_the_design_shows_each_order():
 def test_a_mistyped_label_inside_a_block_is_pointed_out():
     study = core.load(PLAIN.assign(block=ALL.block.mask(ALL.index == 70, "tset")))
     assert "1 trial(s) stand in the middle of a scored block" in study.notes[0] and "row 71" in study.notes[0]
+
+
+def test_without_accuracy_no_penalty_is_offered():
+    study = core.load(having("block").drop(columns="correct"), algorithm="D1")
+    assert set(core.robustness(study).table.algorithm) >= {"D1", "D2"}
+    assert not {"D3", "D4", "D5", "D6"} & set(core.robustness(study).table.algorithm)
+
+
+def test_a_databases_row_numbers_are_no_participants(tmp_path):
+    frame = having("block").rename(columns={"participant": "wer", "block": "wo"})
+    path = saved(tmp_path, frame.assign(id=np.arange(len(frame))))
+    study = core.load(path, algorithm="D1", columns={"participant": "wer", "block": "wo"})
+    assert core.score(study).table.d.tolist() == pytest.approx(D1)

@@ -47,7 +47,7 @@ def test_every_number_is_finite_and_every_gap_has_a_reason(name):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("no errors", "nobody made an error"),
+        ("no errors", "no error is recorded"),
         ("no errors in one condition", "no errors in easy"),
         ("one person makes all errors", "too few participants have errors"),
         ("one stimulus draws all errors", "too few stimuli have errors"),
@@ -97,7 +97,7 @@ def test_participants_who_do_not_differ_get_no_estimates():
     [
         (lambda t: t[t.participant <= 2], "at least 3 retained participants, and there are 2"),
         (lambda t: t.assign(latency=t.latency / 8 + 100), "and there are 0"),
-        (lambda t: t.assign(correct=1).drop(columns="latency"), "nobody made an error"),
+        (lambda t: t.assign(correct=1).drop(columns="latency"), "no error is recorded"),
     ],
 )
 def test_nothing_to_fit_is_an_input_error(change, message):

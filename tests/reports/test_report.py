@@ -19,6 +19,8 @@ from core.reports.findings import gather_findings
 from core.reports.manuscript import Manuscript, runs
 from core.reports.report import render
 from core.scoring import ALGORITHMS
+from tests.importers import exports
+from tests.mapping.tables import ALL, having
 from tests.outcomes.made import AWKWARD_IDS, awkward_trials, load
 from tests.scoring.made import trials
 from tests.support import ROOT, dscorelab
@@ -237,3 +239,21 @@ def test_the_command_refuses_bad_options_and_writes_nothing(tmp_path, monkeypatc
     done = dscorelab("report", "trials.csv", "--algorithm", "D1", *options)
     assert done.exit_code == 2 and message in done.stderr
     assert [file.name for file in tmp_path.iterdir()] == ["trials.csv"]
+
+
+def _previewed_survey():
+    everyone = exports.people(6)
+    rows = exports.qualtrics(everyone, exports.iatgen_questions(everyone))
+    frame = pd.DataFrame(rows[3:], columns=rows[0])
+    return frame.assign(DistributionChannel=["preview", *["anonymous"] * 5])
+
+
+@pytest.mark.parametrize(
+    ("frame", "people"),
+    [(having("category", "key", block="position"), ALL.participant.nunique()), (_previewed_survey(), 5)],
+    ids=["order from the keys", "previews"],
+)
+def test_deposited_trials_have_all_that_the_mapping_reads(tmp_path, frame, people):
+    study = core.load(frame, algorithm="D1")
+    zipfile.ZipFile(io.BytesIO(core.report_bytes(study, "zip"))).extractall(tmp_path / "deposit")
+    assert f"All {people} scores are the same" in repeat(tmp_path / "deposit").stdout
