@@ -46,11 +46,12 @@ def _box(block: "pd.Series[str]") -> str:
     scored = block["use"] in ("A", "B")
     title = block["condition"] if scored else block["use"].capitalize()
     role = ", ".join(filter(None, (block["use"] * (scored and title != block["use"]), block["phase"])))
+    label = f"block {block['block']}" if block["block"].isdigit() else block["block"][:80]
     lines = [
         f"<b>{escape(title[:80])}</b>",
         f"<span>{role}</span>" * bool(role),
         f"<span>{counted(round(float(block['trials'])), 'trial')}</span>",
-        f"<code>{_BREAK.sub('<wbr>', escape(block['block'][:80]))}</code>",
+        f"<code>{_BREAK.sub('<wbr>', escape(label))}</code>",
     ]
     if block["set_aside"]:
         lines.append(f"<i>{counted(int(block['set_aside']), 'row')} set aside in all</i>")

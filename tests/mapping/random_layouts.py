@@ -415,4 +415,4 @@ if __name__ == "__main__":
     first = int(sys.argv[2]) if sys.argv[2:] else 0
     found = {seed: outcome(seed, answering=True) for seed in range(first, first + int(sys.argv[1]))}
     print(dict(Counter(found.values())))
-    print("Seeds to look at:", [seed for seed, result in found.items() if result not in ("right", "asked")])
+    print("Wrong:", [seed for seed, result in found.items() if result == "wrong"])

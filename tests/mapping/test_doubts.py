@@ -196,6 +196,12 @@ CASES = {
         ["leave them out"],
         D1,
     ),
+    "time-outs that some responses outlast": (
+        in_turn(PLAIN, PLAIN.iloc[45::30].assign(latency=PLAIN.latency.max() - 0.5, correct=0)),
+        {},
+        ["leave them out"],
+        D1,
+    ),
     "instructions marked in an empty column": (
         in_turn(ALL[ALL.trial == 1].assign(latency=4000, correct=1, note="instruction " + ALL.phase), ALL)[
             [*PLAIN, "note"]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...arrays import Flags, Floats
 from ...importers import cells
 from ...settings import Rows
 from ..guesses.candidates import possible_latencies
@@ -81,29 +82,39 @@ def _missing_codes(rows: TableRows) -> Iterator[Question]:
 
 
 def _deadline(rows: TableRows) -> Iterator[Question]:
-    """Errors that all have the very longest latency were not answered. An SC-IAT's window says so itself."""
+    """Errors that pile up at one latency were not answered. An SC-IAT's window says so itself."""
     name, times = rows.columns.latency, rows.written
     if not name or not rows.columns.accuracy or any(each.kind == "sciat" for each in rows.mapping.measures):
         return
     at = rows.sampled[(rows.scored & rows.answered)[rows.sampled]]
-    values = times.at(at)
-    is_longest = values == values.max(initial=0)
-    longest, shorter = at[is_longest], values[~is_longest]
-    if len(longest) < 5 or not rows.wrong[longest].all():
-        return
-    # Neither ordinary ties nor an ordinary run of errors would pile up so.
-    ties = np.count_nonzero(values == shorter[~rows.wrong[at[~is_longest]]].max(initial=0))
-    if len(longest) > 2 * ties and rows.wrong[at].mean() ** len(longest) < 0.01:
-        label = str(rows.column(name)[longest[0]])
+    values, wrong = times.at(at), rows.wrong[at]
+    for value in _piles(values, wrong):
+        first = int(at[np.argmax(values == value)])
+        label = str(rows.column(name)[first])
         if Rows(column=name, value=label) not in rows.mapping.keep:
             yield Question(
-                f'Many errors have the latency "{label}", and no trial has a longer one. Are they time-outs?',
+                f'Many errors have the latency "{label}", and no correct response has. Are they time-outs?',
                 [
                     answer("Yes, leave them out", drop=[(name, label)]),
                     answer("Score them as errors", keep=[(name, label)]),
                 ],
-                rows.table.place(int(longest[0])),
+                rows.table.place(first),
             )
+
+
+def _piles(values: Floats, wrong: Flags) -> Iterator[float]:
+    """Long latencies that only errors have, more often than ties or a run of errors would explain."""
+    if not wrong.any():
+        return
+    found, counts = np.unique(values[wrong & (values > np.median(values))], return_counts=True)
+    correct = values[~wrong]
+    ties = int(np.count_nonzero(correct == correct.max(initial=0)))
+    # The longest of all is suspect sooner than one that must stand out from the others.
+    towering = counts > 3 * np.sort(counts)[-2:-1].max(initial=0)
+    suspect = (towering | (found == values.max())) & (counts >= max(5, 2 * ties + 1))
+    for value, count in zip(found[suspect], counts[suspect], strict=True):
+        if value not in correct and wrong.mean() ** count < 0.01:
+            yield float(value)
 
 
 def _two_units(rows: TableRows) -> Iterator[Question]:

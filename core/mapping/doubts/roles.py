@@ -117,7 +117,7 @@ def _accuracy(rows: TableRows) -> Iterator[InputError]:
         yield _which(rows, "correct", what, possible_accuracies(rows), [])
     elif "accuracy" not in rows.mapping.confirmed and (names := possible_accuracies(rows)):
         none = answer("None of them: the data do not record errors", confirm=["accuracy"])
-        problem = f"No correct column was found by its name. Which says {what}?"
+        problem = f"No column is named as accuracy usually is. Which says {what}?"
         yield Question(problem, [*accuracy_choices(rows, names), none], rows.table.name)
 
 
