@@ -25,6 +25,7 @@ RUN_ANSWERS = {
     "pool": "It is one task whose blocks repeat: pool them",
 }
 ALTERNATIVES = "|"  # in the option `blocks`, between labels of one block
+_SHORTEST_TASK = 40  # scored trials
 
 
 def doubts(rows: TableRows, study: Study, repeated: int) -> Iterator[Question]:
@@ -32,6 +33,7 @@ def doubts(rows: TableRows, study: Study, repeated: int) -> Iterator[Question]:
     if rows.mapping.repeated_runs is None and repeated > len(rows.ids.categories) / 2:
         yield _runs(rows, repeated)
     yield from _traits(rows)
+    yield from _shared_files(rows)
     if "measures" not in rows.mapping.confirmed:
         yield from _separate_samples(rows, study)
 
@@ -61,6 +63,34 @@ def _sites(rows: TableRows) -> Iterator[Question]:
             [as_people(rows, name), *[as_measures(name)] * (name != rows.columns.measure), same],
             rows.table.name,
         )
+
+
+def _shared_files(rows: TableRows) -> Iterator[Question]:
+    """A file that is taken for one person has no column with a whole task's trials under each value."""
+    if rows.columns.participant != (FILE,) or rows.table.software or rows.mapping.repeated_runs:
+        return
+    sample = Sample.of(rows, rows.scored)
+    if len(sample) < 3 * _SHORTEST_TASK * max(sample.people, 1):
+        return
+    block = rows.blocks.codes[sample.at]
+    blocks = len(np.unique(combined(sample.person, block))) / sample.people
+    for name in sample.varying:
+        own = combined(sample.person, sample.codes(name))
+        sizes = np.unique(own, return_counts=True)[1]
+        parts = np.unique(combined(own, block), return_counts=True)[1]
+        # A kind of stimulus has only a few trials of a block.
+        whole = len(parts) > 0.45 * blocks * len(sizes) and np.quantile(parts, 0.75) >= 16
+        several = np.count_nonzero(sizes >= _SHORTEST_TASK) > 2.5 * sample.people
+        if whole and several and name not in (*rows.mapping.ignored, *sample.steady):
+            yield Question(
+                f'Each value of "{name}" ({listed(sample.labels(name), 4)}) has about '
+                f"{np.median(sizes):.0f} trials, enough for a whole task. Is it the participant?",
+                [
+                    answer("Yes, these are people", columns=[("participant", name)]),
+                    answer("No, each file is one person", ignore=[name]),
+                ],
+                rows.table.name,
+            )
 
 
 def _traits(rows: TableRows) -> Iterator[Question]:
