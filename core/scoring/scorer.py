@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..arrays import Floats
 from ..errors import InputError
@@ -16,6 +17,8 @@ from .correction import needs_answer
 from .exclusions import Screening, screen
 from .formula import CORRECT, Moments, Steps, d_from_moments
 from .tally import TOO_FAST, Tally, eligible, tally, treated_moments
+
+_TEXT = pd.StringDtype(na_value=np.nan)
 
 
 @dataclass(frozen=True)
@@ -156,7 +159,7 @@ class MeasureScorer:
 
 
 def _texts(labels: list[str], codes: np.ndarray) -> pd.api.extensions.ExtensionArray:
-    return pd.array(labels, dtype="str").take(codes)
+    return pd.array(pa.array(labels, pa.large_string()).take(codes), dtype=_TEXT)
 
 
 def score(study: Study, algorithm: str | None = None) -> Scores:
