@@ -24,11 +24,13 @@ for line in (here / "checksums.sha256").read_text(encoding="utf-8").splitlines()
 study = core.load(inputs, here / "settings.json")
 zipfile.ZipFile(io.BytesIO(core.report_bytes(study, "zip"))).extractall(here / "repeated")
 
-deposited, repeated = (pd.read_csv(folder / "scores.csv") for folder in (here, here / "repeated"))
-# A survey's previews are no participants, and deposited trials leave them out.
-deposited, repeated = (
-    scores[~scores["reason"].astype(str).str.startswith("previewed")].reset_index(drop=True)
-    for scores in (deposited, repeated)
-)
-pd.testing.assert_frame_equal(repeated, deposited, check_dtype=False, rtol=1e-10, atol=1e-12)
+
+def scores(folder: Path) -> pd.DataFrame:
+    """Without a survey's previews, which are no participants and are not among deposited trials."""
+    text = pd.read_csv(folder / "scores.csv", dtype=str, keep_default_na=False)
+    return pd.read_csv(io.StringIO(text[~text["reason"].str.startswith("previewed")].to_csv(index=False)))
+
+
+deposited, repeated = scores(here), scores(here / "repeated")
+pd.testing.assert_frame_equal(repeated, deposited, rtol=1e-10, atol=1e-12)
 print(f"All {len(repeated):,} scores are the same. The repeated analysis is in {here / 'repeated'}.")
