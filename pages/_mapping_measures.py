@@ -128,7 +128,7 @@ def _choose_order(position: int, rule: str) -> None:
         answer(Answer(ORDER_ANSWERS[rule], {"swap": "keys"}))
     else:
         mapping = _changed(position, lambda measure: measure.replace(order={"swapped": rule}))
-        apply(mapping.replace(confirmed=tuple({*mapping.confirmed, "order"})))
+        apply(mapping.replace(confirmed=tuple(dict.fromkeys((*mapping.confirmed, "order")))))
 
 
 def _order(rows: TableRows, edit: Edit, position: int, measure: Measure) -> None:

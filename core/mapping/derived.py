@@ -12,7 +12,7 @@ from ..importers import cells
 from ..importers.cells import Column
 from .columns import AFTER_ERROR, KEYS_MATCH
 from .sample import Sample
-from .stretches import SHORTEST_BLOCK, changes, lengths, places
+from .stretches import SHORTEST_BLOCK, carried, changes, lengths, places
 
 if TYPE_CHECKING:
     from .rows import TableRows
@@ -109,8 +109,8 @@ def positions(rows: TableRows) -> Column:
     position[at] = number
     if rows.attempt is not None:
         presses = rows.in_task_order(rows.attempt >= 1)
-        first_press = np.where(rows.attempt[presses] == 1, np.arange(len(presses)), 0)
-        position[presses] = position[presses[np.maximum.accumulate(first_press)]]
+        first = rows.attempt[presses] == 1
+        position[presses] = carried(np.where(first, position[presses], -1), first).clip(0)
     return _numbered(position)
 
 

@@ -15,6 +15,7 @@ from ..arrays import Floats, Ints
 from ..importers import cells
 from ..importers.cells import Column
 from ..importers.names import mentions
+from .columns import one_spelling
 from .labels import valence_of
 from .rows import TableRows
 from .sample import MOST_LABELS
@@ -91,10 +92,6 @@ class Pairings:
         together = self.patterns[:, places[cells.fold(one)]] * self.patterns[:, places[cells.fold(other)]]
         return int(together.argmax()) if sorted(together) == [-1, 1] else None
 
-    @property
-    def has_one_target(self) -> bool:
-        return len({tuple(signs) for signs in self.patterns.T if signs.all()}) == 3
-
 
 def _attribute_rank(group: list[str]) -> int:
     text = " ".join(group)
@@ -162,11 +159,9 @@ def _batches(cell: Ints) -> Iterator[slice]:
 
 def items_of(column: Column) -> Column:
     """ "targetAleft" and "targetAright" are one category."""
-    first: dict[str, str] = {}
-    names = [
-        first.setdefault(cells.fold(bare := _SIDE.sub("", name)), bare) for name in column.categories.tolist()
-    ]
-    return column if names == column.categories.tolist() else cells.from_codes(column.codes, names)
+    if any(map(_SIDE.search, column.categories.tolist())):
+        column = cells.relabel(column, lambda name: _SIDE.sub("", name))
+    return one_spelling(column)
 
 
 def item_columns(rows: TableRows) -> list[str]:

@@ -111,7 +111,7 @@ def _mismatched(scored: Scored) -> Iterator[Question]:
     orders = _orders(scored)
     for sequence, labels in rivals.items():
         turned = (*sequence[2:], *sequence[:2])
-        by_order = sum(order in (sequence, turned) for order in orders) > max(0.8 * len(orders), 0)
+        by_order = sum(order in (sequence, turned) for order in orders) > 0.8 * len(orders)
         by_labels = bool(read) and read[0] in (labels, (*labels[2:], *labels[:2]))
         if by_labels or (by_order and read[:1] not in ([(pa, ta, pb, tb)], [(pb, tb, pa, ta)])):
             yield Question(

@@ -61,7 +61,7 @@ def _measures(rows: TableRows, labels: list[str]) -> list[Measure]:
         if worded or (
             not rows.disorder and in_two_halves and not has_one_order(sample, pairing.view(np.int8))
         ):
-            counts = cells.counts(rows.blocks[sample.at])
+            counts, names = cells.counts(rows.blocks[sample.at]), sorted(conditions, key=precedence)
             a, b = (
                 sorted(
                     conditions[name],
@@ -70,10 +70,9 @@ def _measures(rows: TableRows, labels: list[str]) -> list[Measure]:
                         labels.index(label),
                     ),
                 )
-                for name in sorted(conditions, key=precedence)
+                for name in names
             )
             measure = measure_from_blocks([*a, *b])
-            names = sorted(conditions, key=precedence)
             return [measure.replace(a=measure.a.replace(name=names[0]), b=measure.b.replace(name=names[1]))]
     return []
 

@@ -49,8 +49,8 @@ def with_phases(table: Table, mapping: Mapping, name: str | None = None) -> Mapp
         return mapping
     rows = TableRows(table, mapping)
     sample, block = _scored(rows)
-    cuts = [cut for cut in find_cuts(sample, block) if cut.column not in mapping.ignored]
     if name is None:
+        cuts = [cut for cut in find_cuts(sample, block) if cut.column not in mapping.ignored]
         # Where a block has more parts than two, there is more to it than phases, and that is asked.
         plain = [cut for cut in cuts if cut.parts == 2 and _are_phases(cut, sample, block, measures[0])]
         plain = (

@@ -1,7 +1,10 @@
 """Guessing which column is which: by name, and where no name tells, by what the values look like."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from ...arrays import Floats
 from ...importers.names import mentions, plain, role_of
 from ...importers.table import FILE, Table
 from ...settings import Columns, Mapping
@@ -99,10 +102,12 @@ def _mostly_one_value(table: Table, name: str) -> bool:
 def _latency(table: Table, rivals: list[str], free: set[str]) -> str | None:
     """The likeliest, unless another as likely holds other values: then it has to be asked."""
 
+    @lru_cache(maxsize=2)  # one column is compared with each of the others
+    def values(name: str) -> Floats:
+        return as_written(table.columns[name], table.columns[FILE]).at(slice(None))
+
     def agreement(one: str, other: str, if_empty: float = 1.0) -> float:
-        first, second = (
-            as_written(table.columns[name], table.columns[FILE]).at(slice(None)) for name in (one, other)
-        )
+        first, second = values(one), values(other)
         return if_empty if np.isnan(second).all() else float(np.isclose(first, second, equal_nan=True).mean())
 
     if not rivals:
