@@ -1,9 +1,12 @@
 """Names for the array types that kernels pass around, and the pieces they work in."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,5 +29,20 @@ def pieces(length: int, size: int = 16_384) -> list[slice]:
 
 def on_cores(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """For long array operations, during which NumPy lets other threads run."""
+    if len(items := list(items)) == 1:
+        return [work(items[0])]
     with ThreadPoolExecutor(CORES) as cores:
         return list(cores.map(work, items))
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """NumPy and SciPy each bring a pool of threads. On small matrices they only get in the way."""
+    return cast(AbstractContextManager[object], _thread_pools("scipy.linalg" in sys.modules).limit(limits=1))
+
+
+@cache
+def _thread_pools(with_scipy: bool) -> Any:
+    """Finding them takes longer than a small fit."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")

@@ -1,9 +1,11 @@
 """What happens to freed memory: a command reuses it, and the server gives it back.
 
-Only glibc can be told. Elsewhere these functions do nothing.
+Only glibc can be told about its heaps. Elsewhere those functions do nothing.
 """
 
+import atexit
 import ctypes
+import gc
 import os
 import platform
 
@@ -34,6 +36,12 @@ def spare() -> None:
         _GLIBC.mallopt(_M_MMAP_MAX, 65_536)
         _GLIBC.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         _GLIBC.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+
+
+def collect_seldom() -> None:
+    """Nearly all objects are the libraries', or go by themselves. Searching them for garbage is slow."""
+    gc.set_threshold(50_000, 10, 1_000)
+    atexit.register(gc.freeze)
 
 
 def return_freed() -> None:

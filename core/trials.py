@@ -1,6 +1,6 @@
 """The one trial table that every analysis reads."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .arrays import Chosen, Flags, Floats, Ints, pieces
+from .arrays import Chosen, Flags, Floats, Ints, R, on_cores, pieces
 from .reprs import brief
 
 A, B = 0, 1
@@ -45,6 +45,8 @@ class Trials:
 
     def take(self, chosen: Chosen) -> "Trials":
         """Some of the trials. Participant, stimulus and category codes keep their meaning."""
+        if isinstance(chosen, np.ndarray) and chosen.dtype == bool and chosen.all():
+            return self
         columns = {field.name: getattr(self, field.name) for field in fields(self)}
         kept: dict[str, Any] = {
             name: column[chosen]
@@ -89,8 +91,9 @@ class Trials:
         """A number for each trial's participant, pair and condition, which counts in that order."""
         return (self.participant.astype(np.intp) * self.pairs + self.pair) * 2 + self.condition
 
-    def groups(self, size: int) -> Iterator["Trials"]:
-        return map(self.of, pieces(len(self.participants), size))
+    def by_group(self, work: Callable[["Trials"], R], size: int = 1024) -> list[R]:
+        """For so many participants at a time, on every core, so that memory does not grow with the study."""
+        return on_cores(lambda people: work(self.of(people)), pieces(len(self.participants), size))
 
     def _rows_of(self, people: slice) -> slice:
         return slice(*self.starts[people.start : people.stop + 1][[0, -1]])

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import copy
 from functools import wraps
@@ -93,30 +92,6 @@ def result(
         return ask
 
     return lazily
-
-
-@contextmanager
-def meanwhile(analysis: A, work: Callable[[A], object]) -> Iterator[None]:
-    """Another core has results ready by the end of this block. A fault waits until they are asked for."""
-    latest, abandoned = (0.0, "Finishing"), False
-
-    def note(share: float, doing: str) -> None:
-        nonlocal latest
-        latest = share, doing
-        if abandoned:
-            raise CancelledError
-
-    quiet = copy(analysis)
-    quiet.progress, quiet._at_work = note, True
-    with ThreadPoolExecutor(1) as other_core:
-        pending = other_core.submit(work, quiet)
-        try:
-            yield
-            with analysis._working() as working:
-                while wait([pending], timeout=0.1).not_done:
-                    working.progress(*latest)
-        finally:
-            abandoned = True
 
 
 def attempt(what: str, work: Callable[[], T], notes: list[str]) -> T | None:

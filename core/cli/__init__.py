@@ -1,6 +1,5 @@
 """The `dscorelab` command."""
 
-import gc
 from importlib import import_module
 from typing import Any
 
@@ -39,11 +38,8 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         memory.keep_freed()
-        # Libraries stay to the end, and searching them for garbage takes a fifth of a short command.
-        gc.disable()
+        memory.collect_seldom()
         command: click.Command = import_module(f".{cmd_name}", __name__).command
-        gc.freeze()
-        gc.enable()
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

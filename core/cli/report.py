@@ -1,7 +1,5 @@
 """`dscorelab report`"""
 
-import atexit
-import gc
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -92,9 +90,6 @@ def command(
     It covers the sample, the scores, their reliability, and the hypotheses of the settings or the options.
     Files with a row for each participant are joined by ID.
     """
-    # More libraries load on the way, and searching them for garbage takes a tenth of a short report.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     choices = analysis.settings.outcomes
     choices = choices.given(coded_ids=code_ids)
     if personal_data:

@@ -3,9 +3,8 @@
 from itertools import count
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
-from ..arrays import Floats
+from ..arrays import Floats, one_blas_thread
 from ..progress import Progress, silent
 from .cells import Cells
 from .checks import check_estimable, check_noise, check_size
@@ -19,10 +18,6 @@ from .structure import Design, Structure
 _DIFFERENCE_STEP = 3e-4  # in rough standard errors
 _FLAT = 1e-3  # curvature, relative to the rough Hessian, below which a direction carries no information
 _UNMEASURED = 1e-3  # the share of a fixed effect's variance that may rest on the search's own Hessian
-
-# NumPy and SciPy each bring a pool of BLAS threads. On our small matrices the two only get in each other's
-# way, and a fit takes up to fifteen times as long.
-_THREAD_POOLS = ThreadpoolController().select(user_api="blas")
 
 
 def fit(
@@ -40,7 +35,7 @@ def fit(
     check_size(cells, structure)
     check_estimable(design)
     try:
-        with _THREAD_POOLS.limit(limits=1):
+        with one_blas_thread():
             return _describe(design, minimise(design), small_sample)
     except (ArithmeticError, np.linalg.LinAlgError) as error:
         raise Unfittable("numerical") from error

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..analysis import Analysis, analysis_of
-from ..analysis.results import EVERYTHING, attempt, meanwhile, result
+from ..analysis.results import EVERYTHING, attempt, result
 from ..errors import InputError
 from ..progress import Progress, silent
 from ..references import bibtex, ris
@@ -71,15 +71,6 @@ def _folders(report: Report) -> list[Folder]:
     return folders
 
 
-def _deposit(analysis: Analysis) -> bytes:
-    parts = [part(name) for name in chosen_parts(analysis.settings)]
-    public = for_publication(_as_reported(analysis))
-    with meanwhile(public, lambda other: [each.prepares(other) for each in parts]):
-        report = write_report(analysis)
-        page = html_bytes(report.paper)
-    return deposit_bytes(analysis, _folders(report), page)
-
-
 def report_bytes(
     study: Study | Analysis,
     kind: str = "html",
@@ -103,9 +94,10 @@ def report_bytes(
             f'A report cannot be saved as "{kind}".',
             "Use a name that ends in .html, .docx or .zip; or .bib or .ris for its references.",
         )
+    report = write_report(analysis)
+    paper = report.paper
     if kind == "zip":
-        return _deposit(analysis)
-    paper = write_report(analysis).paper
+        return deposit_bytes(analysis, _folders(report), html_bytes(paper))
     if kind in ("bib", "ris"):
         return (bibtex if kind == "bib" else ris)(paper.works()).encode()
     return word_bytes(paper) if kind == "docx" else html_bytes(paper)

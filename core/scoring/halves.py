@@ -6,22 +6,25 @@ product with a matrix of random masks gives everyone's sums in every split.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Flags, Floats, Ints, pieces
+from ..arrays import CORES, Flags, Floats, Ints, on_cores, one_blas_thread, pieces
 from ..progress import Progress, silent
 from ..trials import Trials
 from .algorithms import Algorithm
-from .parts import d_of_part, latency_key, summed_latencies
+from .parts import d_of_parts, latency_key, summed_latencies
 
 # Single precision is twice as fast, and moves a half's D by about 1e-6 once latencies are centred.
 Singles = NDArray[np.float32]
+Masks = dict[tuple[int, int], Singles]
 
-# A tile of people and splits whose sums fit in the processor's cache.
+# A tile of people, and how many of their splits are drawn at once. Other sizes would give other splits.
 _PEOPLE, _CELLS = 128, 12_288
+_DRAWS = 8  # of such splits at a time, since threads gain nothing on shorter work
 _TILES = 64  # that are held at a time, so that memory does not grow with the study
 
 
@@ -40,7 +43,7 @@ class Halver:
     def __init__(self, trials: Trials, people: Flags, seed: int) -> None:
         self.trials, self.blocks = trials, 2 * trials.pairs
         self.rng = np.random.default_rng(seed)
-        lengths = np.concatenate([self._lengths(group) for group in trials.groups(1024)])
+        lengths = np.concatenate(trials.by_group(self._lengths))
         # People whose blocks are equally long share their masks, so they go side by side.
         chosen = np.flatnonzero(people)
         chosen = chosen[np.lexsort(lengths[chosen].T)]
@@ -68,7 +71,7 @@ class Halver:
             by_cell[starts[run.people, run.block][:, None] + run.places] for run in self.runs[tile]
         ]
 
-    def masks(self, splits: int) -> dict[tuple[int, int], Singles]:
+    def masks(self, splits: int) -> Masks:
         """By block and length, (trial, split): 1 in the first half. An odd trial goes to either half."""
         masks = {}
         for block, length in self.lengths:
@@ -79,7 +82,14 @@ class Halver:
             masks[block, length] = self.rng.permuted(mask, axis=1, out=mask).astype(np.float32).T
         return masks
 
-    def sums(self, tile: int, terms: list[Singles], masks: dict[tuple[int, int], Singles]) -> Any:
+    def batches(self, splits: int) -> Iterator[tuple[slice, Masks]]:
+        """Some of the splits at a time, with their masks."""
+        step = _CELLS // len(self.tiles[0])
+        for own in pieces(splits, _DRAWS * step):
+            drawn = [self.masks(min(step, splits - start)) for start in range(splits)[own][::step]]
+            yield own, {run: np.hstack([masks[run] for masks in drawn]) for run in self.lengths}
+
+    def sums(self, tile: int, terms: list[Singles], masks: Masks) -> Any:
         """Both halves' sums: (version, power, pair, condition, accuracy, half, person, split)."""
         (versions, _, kinds), splits = terms[0].shape[:3], next(iter(masks.values())).shape[1]
         sums = np.empty((versions, 3, self.blocks, kinds, 2, len(self.tiles[tile]), splits), dtype=np.float32)
@@ -117,6 +127,34 @@ def terms_of(trials: Trials, runs: list[Ints], *algorithms: Algorithm) -> list[S
     return [terms.take(rows, axis=3) for rows in runs]
 
 
+class _Tile:
+    """Some people's trials, ready to be scored in any splits."""
+
+    def __init__(self, halver: Halver, algorithms: Sequence[Algorithm], samples: Flags, tile: int) -> None:
+        self.halver, self.tile, self.algorithms = halver, tile, algorithms
+        self.counted = samples[..., halver.tiles[tile]].astype(np.float32)
+        alike: dict[tuple[object, ...], list[int]] = {}
+        for position, algorithm in enumerate(algorithms):
+            alike.setdefault(latency_key(algorithm), []).append(position)
+        shuffled = halver.shuffled(tile)
+        self.terms = [(own, terms_of(*shuffled, *(algorithms[at] for at in own))) for own in alike.values()]
+
+    def add_to(self, totals: Floats, masks: Masks) -> None:
+        for positions, terms in self.terms:
+            sums = self.halver.sums(self.tile, terms, masks)
+            scores = d_of_parts(sums, [self.algorithms[at] for at in positions])
+            for at, d in zip(positions, scores, strict=True):
+                totals[at] += self.counted[at] @ _products(d)
+
+
+def _totals(shape: tuple[int, ...], masks: Masks, tiles: list[_Tile]) -> Floats:
+    """What each correlation sums: (algorithm, kind of sum, sample, split)."""
+    totals = np.zeros(shape)
+    for tile in tiles:
+        tile.add_to(totals, masks)
+    return totals
+
+
 def half_correlations(
     trials: Trials,
     algorithms: Sequence[Algorithm],
@@ -133,32 +171,16 @@ def half_correlations(
     totals = np.zeros((len(algorithms), 6, samples.shape[1], splits))
     if samples.any():
         halver = Halver(trials, np.asarray(samples.any(axis=(0, 1))), seed)
-        alike: dict[tuple[object, ...], list[int]] = {}
-        for position, algorithm in enumerate(algorithms):
-            alike.setdefault(latency_key(algorithm), []).append(position)
-        step, state = _CELLS // len(halver.tiles[0]), halver.rng.bit_generator.state
-        groups, count = (
-            [[algorithms[at] for at in positions] for positions in alike.values()],
-            len(halver.tiles),
-        )
-        for some in pieces(count, _TILES):
-            tiles = range(count)[some]
-            terms = [[terms_of(*own, *group) for group in groups] for own in map(halver.shuffled, tiles)]
-            weights = [samples[..., people].astype(np.float32) for people in halver.tiles[some]]
-            halver.rng.bit_generator.state = state  # the same masks for every tile
-            for start in range(0, splits, step):
-                done = (tiles.start + len(tiles) * start / splits) / count
-                progress(done, f"Split {int(done * splits):,} of {splits:,}")
-                masks = halver.masks(min(step, splits - start))
-                for tile, by_key, counted in zip(tiles, terms, weights, strict=True):
-                    for positions, own in zip(alike.values(), by_key, strict=True):
-                        sums = halver.sums(tile, own, masks)
-                        pools = any(algorithms[at].pool_pairs for at in positions)
-                        pooled = sums.sum(axis=2, keepdims=True) if pools else sums
-                        for position in positions:
-                            algorithm = algorithms[position]
-                            d = d_of_part(pooled if algorithm.pool_pairs else sums, algorithm)
-                            totals[position, ..., start : start + step] += counted[position] @ _products(d)
+        state, count = halver.rng.bit_generator.state, len(halver.tiles)
+        with one_blas_thread():
+            for some in pieces(count, _TILES):
+                tiles = on_cores(partial(_Tile, halver, algorithms, samples), range(count)[some])
+                shares = [tiles[core::CORES] for core in range(min(CORES, len(tiles)))]
+                halver.rng.bit_generator.state = state  # the same masks for every tile
+                for own, masks in halver.batches(splits):
+                    done = (some.start + len(tiles) * own.start / splits) / count
+                    progress(done, f"Split {int(done * splits):,} of {splits:,}")
+                    totals[..., own] += sum(on_cores(partial(_totals, totals[..., own].shape, masks), shares))
     n, x, y, xx, yy, xy = totals.swapaxes(0, 1)
     with np.errstate(invalid="ignore", divide="ignore"):
         r = (n * xy - x * y) / np.sqrt((n * xx - x * x) * (n * yy - y * y))

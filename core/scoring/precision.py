@@ -8,14 +8,14 @@ from ..arrays import Floats, Ints
 from ..study import Study
 from ..trials import Trials
 from .algorithms import Algorithm
-from .parts import d_of_part, summed_latencies
+from .parts import d_of_parts, summed_latencies
 from .scorer import MeasureScorer, Scores
 
 METHOD = "Each participant’s 95% interval is a jackknife over their own trials, within blocks."
 
 # Where one trial dominates, the jackknife is already wide enough.
 _FEWEST_DF = 8
-_AT_A_TIME = 128  # participants, so that their sums stay in the processor's cache
+_AT_A_TIME = 256  # participants, so that their sums stay in the processor's cache
 
 
 def _without_each(trials: Trials, latencies: Floats, algorithm: Algorithm) -> Floats:
@@ -31,7 +31,7 @@ def _without_each(trials: Trials, latencies: Floats, algorithm: Algorithm) -> Fl
     rest, own = sums.take(owner, axis=3), kind == np.arange(4)[:, None]
     for power, term in enumerate((np.ones_like(latencies), latencies, latencies * latencies)):
         rest[:, power] -= own * term[:, None]
-    return d_of_part(rest.reshape(len(latencies), 3, 1, 2, 2, len(trials)), algorithm) / pairs
+    return d_of_parts(rest.reshape(len(latencies), 3, 1, 2, 2, len(trials)), [algorithm])[0] / pairs
 
 
 def _standard_errors(trials: Trials, algorithm: Algorithm) -> tuple[Floats, Floats]:
@@ -73,8 +73,7 @@ def intervals(study: Study, measure: str | None = None) -> pd.DataFrame:
     scorer = MeasureScorer(study, measure)
     algorithm = scorer.algorithm
     d = scorer.d(algorithm)
-    groups = scorer.eligible.groups(_AT_A_TIME)
-    se, df = np.hstack([_standard_errors(group, algorithm) for group in groups])
+    se, df = np.hstack(scorer.eligible.by_group(lambda group: _standard_errors(group, algorithm), _AT_A_TIME))
     se[np.isnan(d)] = np.nan
     reach = stdtrit(df, 0.975) * se
     return pd.DataFrame(

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import fdtri, stdtrit
 
-from ..arrays import Flags, Floats, Ints, pieces
+from ..arrays import Flags, Floats, Ints, on_cores, one_blas_thread, pieces
 from ..errors import InputError
 from ..progress import Progress, part_of, silent
 from ..reprs import brief
@@ -162,8 +162,8 @@ def _alpha(scorer: MeasureScorer, algorithm: Algorithm, included: Flags) -> Icc:
     # An item needs half of the participants, so none lies beyond the median length of a block.
     lengths = np.sort(scorer.moments(algorithm).n.sum(axis=2)[..., included])
     width = int(min(lengths[..., n // 2].max(), _LONGEST_BLOCK)) if n else 0
-    summed = np.zeros((3, pairs * width, pairs * width))
-    for people in pieces(len(included), _AT_A_TIME):
+
+    def sums(people: slice) -> Floats:
         trials, counted = scorer.trials.of(people), included[people]
         own = None if replacement is None else replacement[..., people]
         latency = scored_latencies(scorer, trials, algorithm, own)[0]
@@ -171,7 +171,10 @@ def _alpha(scorer: MeasureScorer, algorithm: Algorithm, included: Flags) -> Icc:
         grid = np.full((len(counted), pairs, 2, width + 1), np.nan)  # the last place takes the surplus
         grid.reshape(-1, width + 1)[cell, np.minimum(_places(cell), width)] = latency
         items = (grid[:, :, 1] - grid[:, :, 0])[..., :width].reshape(len(grid), pairs * width)
-        summed += item_sums(items[counted])
+        return item_sums(items[counted])
+
+    with one_blas_thread():
+        summed = np.sum(on_cores(sums, pieces(len(included), _AT_A_TIME)), axis=0)
     common = summed[0].diagonal() >= max(n / 2, 3)
     alpha, size = alpha_of_sums(summed[:, common][..., common]), int(common.sum())
     low, high = 1 - (1 - alpha) * fdtri(n - 1, (n - 1) * (size - 1), np.array([0.975, 0.025]))
@@ -213,7 +216,11 @@ def _places(cell: Ints) -> Ints:
 def _odd_and_even(trials: Trials, algorithms: Sequence[Algorithm]) -> Floats:
     """(algorithm, half, participant). Algorithms that treat the latencies alike share their sums."""
     odd = _places(trials.cell) % 2 == 0
-    halves, scores, known = (trials.take(odd), trials.take(~odd)), [], dict[object, list[Moments]]()
+    halves, scores, known = (
+        [trials.take(np.flatnonzero(own)) for own in (odd, ~odd)],
+        [],
+        dict[object, list[Moments]](),
+    )
     for algorithm in algorithms:
         if (treatment := (latency_key(algorithm), algorithm.winsorize and algorithm.penalty)) not in known:
             known[treatment] = [treated_moments(half, algorithm) for half in halves]
@@ -242,8 +249,8 @@ def reliabilities(
     permutations = _split_halves(
         scorer, algorithms, splits, None, lambda share, doing: progress(0.8 * share, doing)
     )
-    groups = scorer.eligible.groups(_AT_A_TIME) if scorer.trials.in_order else ()
-    halves = [_odd_and_even(group, algorithms) for group in groups]
+    in_order = scorer.trials.in_order
+    halves = scorer.eligible.by_group(lambda group: _odd_and_even(group, algorithms)) if in_order else []
     found, alphas = [], dict[object, Icc]()
     for place, (algorithm, permutation) in enumerate(zip(algorithms, permutations, strict=True)):
         progress(0.8 + 0.2 * place / len(algorithms), "Odd-even reliability and alpha")
@@ -251,7 +258,7 @@ def reliabilities(
         parts = scorer.steps(algorithm).pair_d[:, included]
         practised = scorer.measure.task.scores_practice and len(parts) == 2
         odd_even, alpha = correlation([], []), Icc(np.nan, np.nan, np.nan)
-        if in_order := scorer.trials.in_order:
+        if in_order:
             odd_even = correlation(*np.hstack([group[place] for group in halves])[:, included])
             scored = (latency_key(algorithm), algorithm.penalty, algorithm.pool_pairs, included.tobytes())
             alpha = alphas[scored] = alphas.get(scored) or _alpha(scorer, algorithm, included)

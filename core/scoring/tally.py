@@ -8,7 +8,7 @@ from ..arrays import Flags, Floats
 from ..settings import Measure, Scoring
 from ..trials import Trials
 from .algorithms import SLOWEST, Algorithm
-from .formula import Moments, replacement
+from .formula import Formula, Moments
 
 TOO_FAST = 300.0
 
@@ -96,7 +96,9 @@ def treated(trials: Trials, algorithm: Algorithm) -> Trials:
         latency = latency.clip(*algorithm.clamp)
     if algorithm.winsorize and algorithm.penalty:
         # As in IATscores: the penalty comes from latencies as recorded, and is not winsorized itself.
-        penalised = replacement(tally(trials).between(0).sum(axis=0, keepdims=True), algorithm.penalty)
+        penalised = Formula(tally(trials).between(0).sum(axis=0, keepdims=True)).replacement(
+            algorithm.penalty
+        )
         correct = _winsorized(trials.take(trials.correct), algorithm.winsorize)
         latency = penalised[0, trials.condition, trials.participant]
         latency[trials.correct] = correct
@@ -107,7 +109,7 @@ def treated(trials: Trials, algorithm: Algorithm) -> Trials:
 
 def treated_moments(trials: Trials, algorithm: Algorithm) -> Moments:
     """Block sums of the `treated` trials, group by group, since treating copies them."""
-    parts = (tally(treated(group, algorithm)).whole() for group in trials.groups(1024))
+    parts = trials.by_group(lambda group: tally(treated(group, algorithm)).whole())
     return Moments(*np.concatenate([(each.n, each.total, each.squares) for each in parts], axis=-1))
 
 

@@ -1,6 +1,5 @@
 """How the process serves everyone: with data kept off the network, the disk and the log, and fairly."""
 
-import gc
 import logging
 import os
 import sys
@@ -13,6 +12,7 @@ import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from core import memory
 from core.errors import InputError
 from pages.hosting import internals
 from pages.shared import widgets
@@ -53,8 +53,7 @@ def share_the_processor() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A page gives up Python's lock hundreds of times, and each time waits this long behind a busy fit.
     sys.setswitchinterval(0.0005)
-    # Most of a page's objects go by themselves, and the sweeper looks through all the rest.
-    gc.set_threshold(20_000, 10, 1_000)
+    memory.collect_seldom()  # the sweeper looks through everything in any case
 
 
 def load(module: str) -> ModuleType:

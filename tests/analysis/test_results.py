@@ -13,7 +13,7 @@ import pytest
 import core
 import core.models
 import core.variables
-from core.analysis.results import DECLARED, meanwhile
+from core.analysis.results import DECLARED
 from core.reports.parts import NAMES
 from core.settings import Section
 from core.settings.hypotheses import Association, Comparison, PredictionChoices
@@ -187,21 +187,3 @@ def test_a_deposit_computes_each_result_once(study, monkeypatch):
     study.table.memo.pop("variables", None)
     core.report_bytes(study.with_settings(outcomes={"report": NAMES}), "zip")
     assert calls == dict.fromkeys(("Scores", "JointModel", "fit_model_set", "Variables"), 1)
-
-
-def test_what_is_computed_meanwhile_is_kept_and_the_same(study, monkeypatch):
-    analysis = core.Analysis(study)
-    with meanwhile(analysis, lambda other: other.reliabilities("IAT", every_algorithm=True)):
-        analysis.reliabilities("IAT")
-    expected = core.Analysis(study).reliabilities("IAT", every_algorithm=True)
-    monkeypatch.delattr("core.scoring.reliability.reliabilities")
-    assert content(analysis.reliabilities("IAT", every_algorithm=True)) == content(expected)
-
-
-def test_work_meanwhile_is_given_up_with_the_job(study):
-    def endless(other):
-        while True:
-            other.progress(0, "Working")
-
-    with pytest.raises(KeyboardInterrupt), meanwhile(core.Analysis(study), endless):
-        raise KeyboardInterrupt

@@ -7,7 +7,7 @@ import pytest
 import core
 from core.scoring import ALGORITHMS, MeasureScorer
 from core.scoring.halves import Halver, terms_of
-from core.scoring.parts import d_of_part
+from core.scoring.parts import d_of_parts
 from core.scoring.reliability import ODD_EVEN, PRACTICE_TEST, spearman_brown
 from core.scoring.retest import intraclass
 from tests.scoring import by_hand
@@ -41,7 +41,7 @@ def test_each_half_scores_as_its_own_trials_would_by_hand(name):
     halver, algorithm = Halver(own, np.ones(5, dtype=bool), seed=1), ALGORITHMS[name]
     masks = halver.masks(3)
     own, runs = halver.shuffled(0)
-    d = d_of_part(halver.sums(0, terms_of(own, runs, algorithm), masks), algorithm)
+    [d] = d_of_parts(halver.sums(0, terms_of(own, runs, algorithm), masks), [algorithm])
     for split in range(3):
         first = np.zeros(len(frame), dtype=bool)
         for run, places in zip(halver.runs[0], runs, strict=True):

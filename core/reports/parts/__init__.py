@@ -40,7 +40,6 @@ class Part(Generic[T]):
     method: Callable[[Manuscript, Analysis, list[T]], object] = lambda paper, analysis, found: None
     says: Callable[[Manuscript, Analysis, list[T]], None] = lambda paper, analysis, found: None
     tabulates: Callable[[Analysis, list[T]], Iterable[Folder]] = lambda analysis, found: ()
-    prepares: Callable[[Analysis], object] = lambda analysis: None  # long work that only its tables need
 
 
 def part(name: str) -> Part[Any]:

@@ -1,6 +1,6 @@
 """Reliability and precision: in words, in APA tables, and as a part of the report."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import zip_longest
 
@@ -239,12 +239,9 @@ def _says(paper: Manuscript, analysis: Analysis, found: list[Reliability]) -> No
         )
 
 
-def _by_algorithm(analysis: Analysis, measures: Iterable[str]) -> list[Reliability]:
-    return [each for name in measures for each in analysis.reliabilities(name, every_algorithm=True)]
-
-
 def _tabulates(analysis: Analysis, found: list[Reliability]) -> Iterator[Folder]:
-    every = _by_algorithm(analysis, (each.permutation.measure for each in found))
+    measures = [each.permutation.measure for each in found]
+    every = [each for name in measures for each in analysis.reliabilities(name, every_algorithm=True)]
     tables = {"reliability": reliability_frame(found), "reliability_by_algorithm": reliability_frame(every)}
     yield Folder(
         tables
@@ -267,5 +264,4 @@ PART = Part(
     method=lambda paper, _, found: paper.blocks.add(method_text(found)),
     says=_says,
     tabulates=_tabulates,
-    prepares=lambda analysis: _by_algorithm(analysis, called(analysis.study)),
 )
