@@ -7,6 +7,7 @@ from typing import Any
 from ..analysis import Analysis, analysis_of
 from ..analysis.results import EVERYTHING, attempt, result
 from ..errors import InputError
+from ..outcomes.people import runs_question
 from ..progress import Progress, silent
 from ..references import bibtex, ris
 from ..settings.outcomes import PartName
@@ -32,7 +33,8 @@ class Report:
 
 def _as_reported(analysis: Analysis) -> Analysis:
     """Without the choices of the parts that are left out. There is no report without scores."""
-    analysis.scores()
+    if question := runs_question(analysis.study, analysis.scores()):
+        raise question
     names = chosen_parts(analysis.settings)
     return analysis.with_settings(outcomes=analysis.settings.outcomes.only(names).replace(report=names))
 

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from core.outcomes.people import runs_question
 from core.reports import scores as wording
 from pages.results import charts, options, tables
-from pages.shared import session, widgets
+from pages.shared import asking, session, widgets
 
 
 def show() -> None:
@@ -26,8 +27,12 @@ def _results() -> None:
     with title:
         tables.downloads(analysis)
     with top:
-        detail = "\n".join(filter(None, (wording.evidence(summary), wording.accounting(summary))))
-        widgets.headline(wording.answer(summary), detail)
+        if question := runs_question(study, analysis.scores()):
+            widgets.headline("Every run has its score. The sample’s mean needs one answer first.")
+            asking.ask(question)
+        else:
+            detail = "\n".join(filter(None, (wording.evidence(summary), wording.accounting(summary))))
+            widgets.headline(wording.answer(summary), detail)
     options.cautions(study, measure)
 
     st.fragment(charts.show)(analysis, summary)

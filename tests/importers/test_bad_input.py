@@ -194,3 +194,13 @@ def test_damaged_files_of_other_types(tmp_path):
 def test_any_bytes(ending, data):
     scores_or_our_error("a.csv", data)
     scores_or_our_error(f"a.{ending}", data)
+
+
+def test_a_cut_inside_the_last_number_is_seen():
+    whole = core.simulate(3, seed=1, plant=False)[["participant", "block", "correct", "latency"]]
+    text = whole.round().astype({"latency": int}).to_csv(index=False).encode().rstrip()
+    assert len(read_table([Source("a.csv", text)]).frame) == len(whole)
+    cut = text[: text.rindex(b",") + 3]
+    with pytest.raises(core.InputError, match=f"row {len(whole) + 1}.*cut off"):
+        read_table([Source("a.csv", cut)])
+    assert len(read_table([Source("a.csv", cut + b"\n")]).frame) == len(whole)

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import core
@@ -112,3 +113,11 @@ def test_a_brief_iat_has_one_algorithm_and_no_practice_score():
     visit.settings = visit.settings.replace(mapping=brief)
     assert visit_every_tab(run(app)) == ["Participants", "Distribution"]
     assert app.selectbox[0].value == "BIAT"
+
+
+def test_the_mean_waits_until_each_person_counts_once():
+    first, again = (core.simulate(size, seed=size, plant=False) for size in (20, 2))
+    app = opened(pd.concat([first, again]))
+    assert "needs one answer first" in text(app) and "(21)" not in text(app)
+    next(button for button in app.button if button.label == "The first").click()
+    assert "(19)" in text(run(app))

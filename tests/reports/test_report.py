@@ -270,3 +270,13 @@ def test_deposited_trials_have_all_that_the_mapping_reads(tmp_path, frame, peopl
     study = core.load(frame, algorithm="D1")
     zipfile.ZipFile(io.BytesIO(core.report_bytes(study, "zip"))).extractall(tmp_path / "deposit")
     assert f"All {people} scores are the same" in repeat(tmp_path / "deposit").stdout
+
+
+def test_a_report_counts_each_person_once():
+    first, again = (core.simulate(size, seed=size, plant=False) for size in (20, 5))
+    both = pd.concat([first, again])
+    with pytest.raises(core.Question, match=r"5 IDs .* Which run counts"):
+        core.report_bytes(core.load(both, algorithm="D1"))
+    assert "t(19)" in text_of(core.load(both, algorithm="D1", runs="first"))
+    apart = text_of(core.load(both, algorithm="D1", runs="separate"))
+    assert "t(24)" in apart and "between “IAT, run 1” and “IAT, run 2”" in apart

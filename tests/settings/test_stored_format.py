@@ -47,6 +47,18 @@ def test_an_earlier_version_opens_whole_and_applies(version):
     assert "phone rang" in table.reason[2] and "exclude 3 by hand" in study.notes[-1]
 
 
+def test_version_3_opens_whole_and_gives_the_numbers_of_its_release():
+    saved = (Path(__file__).parent / "version_3.json").read_text()
+    settings = core.Settings.from_json(saved)
+    assert holds(json.loads(settings.to_json()), json.loads(saved))
+    study = core.load(core.simulate(30, seed=1, full=True), settings)
+    reliabilities = core.reliability_table(study).reliability.tolist()
+    assert reliabilities == pytest.approx([0.9397412, 0.9506101, 0.9574006, 0.9188361], abs=1e-6)
+    assert core.analyse(study).tests.p[:3].tolist() == pytest.approx(
+        [0.1896338, 0.1155818, 0.2148611], abs=1e-6
+    )
+
+
 @pytest.mark.parametrize(("corrected", "named"), [(True, None), (None, None), (False, None), (True, "m1")])
 def test_an_sciat_saved_in_version_1_keeps_its_score(corrected, named):
     frame = trials().assign(latency=lambda f: f.latency + 900 * (1 - f.correct))

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
@@ -11,6 +12,7 @@ from typing import IO, Literal, TypeAlias
 
 import chardet
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...errors import InputError, Using
 from ...progress import Progress, silent
@@ -27,6 +29,7 @@ Text: TypeAlias = "io.TextIOWrapper[IO[bytes]]"
 
 _CONTROL_CHARACTERS = bytes([*range(9), *range(14, 27)])
 _PIECE, _TELLING_PIECES = 1 << 19, 64  # in which the encoding is looked for
+_TELLING_VALUES = 30
 _SAVE_AGAIN = "Export the data again, as CSV or XLSX."
 
 
@@ -105,6 +108,7 @@ def _read(source: Source, encoding: str, separators: str, header: bool | None, p
             )
     if cells is None or not cells.num_rows:
         raise InputError("There are no rows of data under its first line.", _SAVE_AGAIN, source.name)
+    _check_last_cell(source, encoding, cells, layout.rows_above + cells.num_rows)
     form = f"{SEPARATORS[layout.separator]}-separated text, {ENCODINGS.get(encoding, encoding)}"
     form += "" if layout.has_header else ", without a header row"
     return Sheet(source.name, cells, layout.rows_above + 1, form, tuple(notes))
@@ -117,6 +121,26 @@ def _check_is_table(source: Source, head: str) -> None:
     if head.startswith("*** Header Start ***"):
         remedy = "Merge the .edat files in E-Merge, and export them from E-DataAid as text for Excel."
         raise InputError("This is E-Prime's log of one run, not a table.", remedy, source.name)
+
+
+def _check_last_cell(source: Source, encoding: str, cells: pa.Table, row: int) -> None:
+    """A file that ends in the middle of its last number still has all its cells."""
+    column = cells.columns[-1].chunks[-1]
+    last = (column[-1].as_py() or "") if len(column) else ""
+    if len(column.dictionary) < _TELLING_VALUES or not last.rstrip(".,").isdecimal():
+        return
+    lengths = pc.utf8_length(column.dictionary.filter(pc.match_substring_regex(column.dictionary, r"^\d")))
+    codes = column.indices.to_numpy()
+    if pc.sum(pc.less_equal(lengths, len(last))).as_py() > 1 or codes[-1] in codes[:-1]:
+        return
+    with _text(source, encoding) as text:
+        if deque(text, 1)[0].endswith(last):
+            raise InputError(
+                f'The file seems to be cut off: it ends in "{last}", which is shorter than any number '
+                "above it.",
+                "Copy or export the file again. If that number is right, add a line break after it.",
+                f"{source.name}, row {row}",
+            )
 
 
 def _regular(text: Text, head: str, layout: Layout) -> Iterator[pa.Table]:

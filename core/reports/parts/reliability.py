@@ -141,7 +141,7 @@ def precision_text(table: pd.DataFrame, past: bool = False) -> str:
 
 def retest_text(found: Retest, untreated: bool, names: Mapping[str, str]) -> str:
     """Where something was done between the sittings, their correlation is no reliability."""
-    first, second = names[found.first], names[found.second]
+    first, second = (names.get(each, f"“{each}”") for each in (found.first, found.second))
     if not untreated:
         return f"The correlation of D between {first} and {second} was {r_text(found.correlation)}."
     icc = found.agreement
