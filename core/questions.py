@@ -45,7 +45,7 @@ class Question(InputError):
 
 
 class VariableQuestion(Question):
-    """It holds up only what uses that participant variable."""
+    """It leaves the scores alone, and holds up only what uses that variable, or pools the participants."""
 
 
 def comma_list(labels: Iterable[str]) -> str:

@@ -163,8 +163,13 @@ def _from_models(fits: "ModelResults", measure: Measure, notes: list[str]) -> It
         notes.append(f"{measure.name} has no D from its best stimuli. {error.problem}")
 
 
-def runs_question(study: Study, scores: Scores) -> VariableQuestion | None:
-    """Runs under one ID would count twice in a test, or part someone's first sitting from their second."""
+def pooling_question(study: Study, scores: Scores) -> VariableQuestion | None:
+    """What a result of the whole sample must wait for.
+
+    Runs under one ID would count twice in a test, or part someone's first sitting from their second.
+    """
+    if doubt := study.before_pooling:
+        return VariableQuestion(doubt.problem, doubt.answers, doubt.where, doubt.advice)
     scored = np.any([~scores.of(each.name)["excluded"].to_numpy() for each in study.measures], axis=0)
     ids = study.file_ids[scored]
     if study.settings.mapping.repeated_runs or not ids.has_duplicates:

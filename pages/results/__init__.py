@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.outcomes.people import runs_question
+from core.outcomes.people import pooling_question
 from core.reports import scores as wording
 from pages.results import charts, options, tables
 from pages.shared import asking, session, widgets
@@ -27,8 +27,8 @@ def _results() -> None:
     with title:
         tables.downloads(analysis)
     with top:
-        if question := runs_question(study, analysis.scores()):
-            widgets.headline("Every run has its score. The sample’s mean needs one answer first.")
+        if question := pooling_question(study, analysis.scores()):
+            widgets.headline("Everyone has their score. The sample’s mean needs one answer first.")
             asking.ask(question)
         else:
             detail = "\n".join(filter(None, (wording.evidence(summary), wording.accounting(summary))))

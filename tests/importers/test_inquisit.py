@@ -39,7 +39,11 @@ def test_other_file_types_give_the_same(tmp_path, eight, ending):
 
 def test_a_summary_splits_iats_that_share_block_names(load, eight):
     raw = exports.inquisit(eight, prefix=lambda person: "xy"[person.number > 4])
-    assert any("2 different sets" in note for note in load(raw).notes)
+    pooled = load(raw)
+    assert_scores(pooled, eight)
+    with pytest.raises(core.Question, match=r"people fall into 2 groups.*summary file") as asked:
+        core.report_bytes(pooled, "docx")
+    assert core.report_bytes(load(raw, **asked.value.answers[-1].options), "docx")
     summary = [["script.filename", "script.startdate", "script.starttime", "script.subjectid"]]
     summary += [[f"{'xy'[n > 4]}.iqx", "10227", f"9:{n:02}:00", n] for n in range(1, 8)]
     study = load({"raw.csv": raw, "summary.csv": summary})

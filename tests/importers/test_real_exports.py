@@ -96,7 +96,7 @@ def test_naming_the_files_own_blocks_changes_nothing(folder, expected, name, opt
 
 def test_the_summary_tells_two_iats_apart(folder):
     raw, summary = folder / "inquisit/iat_raw.csv", folder / "inquisit/iat_summary.csv"
-    assert any("2 different sets" in note for note in core.load(raw).notes)
+    assert any("people fall into 2 groups" in note for note in core.load(raw).notes)
     table = core.score(core.load([raw, summary])).table.dropna(subset="d_before_exclusion")
     theirs = pd.read_csv(summary, dtype={"script.subjectid": str}).set_index("script.subjectid")
     theirs = theirs.loc[table["participant"]]

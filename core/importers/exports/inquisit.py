@@ -51,7 +51,7 @@ def convert(table: Table) -> Table:
     subject, stimulus = str(header.find(*_SUBJECT)), header.find("stimulusitem1", "stimulusitem")
     blocks, trials = (cells.column(frame, header[name]) for name in ("blockcode", "trialcode"))
     added = {} if header.has("category") else {"category": cells.relabel(trials, _without_side)}
-    measures, notes = brief_measures(table, subject) or _template(blocks, trials), list(table.notes)
+    measures = brief_measures(table, subject) or _template(blocks, trials)
 
     scripts = _scripts(table, header)
     if scripts is not None and len(set(cells.counts(scripts).index) - {_UNLISTED}) > 1:
@@ -61,16 +61,6 @@ def convert(table: Table) -> Table:
             for measure in measures
             for name in sorted(cells.counts(scripts[cells.is_any_of(blocks, measure.blocks)]).index)
         ]
-    elif (
-        scripts is None
-        and len(measures) == 1
-        and stimulus
-        and (sets := _stimulus_sets(frame, subject, stimulus, trials)) > 1
-    ):
-        notes.append(
-            f"Participants saw {sets} different sets of target stimuli, so this file may hold more than one "
-            "IAT. Give Inquisit's summary file with it, and each script becomes a measure of its own."
-        )
 
     roles = Columns(
         participant=(subject,),
@@ -107,7 +97,6 @@ def convert(table: Table) -> Table:
         # Unlike the other programs, Inquisit may log a block's instruction as if it were a trial.
         proposal=proposal(frame, roles, measures, "ms").replace(drop=drop, drop_first_rows=None),
         tool_note=" ".join(tool_notes or [_IAT_NOTE]) if roles.tool_score else "",
-        notes=tuple(notes),
     )
 
 
@@ -179,13 +168,3 @@ def _sessions(frame: pd.DataFrame, header: Header) -> list[tuple[str, ...]]:
     return [
         (who, day.lstrip("0"), hour.lstrip("0")) for who, day, hour in zip(subject, date, time, strict=True)
     ]
-
-
-def _stimulus_sets(frame: pd.DataFrame, subject: str, stimulus: str, trials: Column) -> int:
-    """Into how many sets the targets fall, when those that one person saw count as one."""
-    targets = cells.matches(trials, "^target")
-    seen = pd.DataFrame({key: cells.column(frame, key).codes[targets] for key in (subject, stimulus)})
-    seen = seen.drop_duplicates().assign(lowest=lambda rows: rows[stimulus])
-    for by in (subject, stimulus) * 3:
-        seen["lowest"] = seen.groupby(by)["lowest"].transform("min")
-    return int(seen["lowest"].nunique())

@@ -27,10 +27,23 @@ def about_rows(rows: TableRows) -> Iterator[InputError]:
 def proved(rows: TableRows, study: Study, repeated: int) -> Study:
     """Raises what is unlike an IAT in the trials. `repeated` counts the IDs with several runs."""
     measures = [Scored(rows, study, measure) for measure in study.measures]
-    each_measure = (blocks.doubts, parts.doubts, people.one_task, latencies.deadline, pairings.doubts)
+    # A program's own blocks give each person the right D, even where several tasks share them.
+    can_wait = rows.table.software == "Inquisit"
+    each_measure = (
+        blocks.doubts,
+        parts.doubts,
+        *[people.one_task] * (not can_wait),
+        latencies.deadline,
+        pairings.doubts,
+    )
     checks = (check(scored) for scored in filter(len, measures) for check in each_measure)
     for doubt in chain(people.doubts(rows, study, repeated), chain.from_iterable(checks)):
         raise doubt
+    waiting = (doubt for scored in filter(len, measures * can_wait) for doubt in people.one_task(scored))
+    if waits := next(waiting, None):
+        study = replace(
+            study, before_pooling=waits, notes=(*study.notes, f"{waits.problem} {people.BY_SUMMARY}")
+        )
     flaws = {each.measure.name: pairings.contradicted(each) for each in filter(len, measures)}
     return replace(study, flaws={name: flaws.get(name, {}) | own for name, own in study.flaws.items()})
 

@@ -29,6 +29,7 @@ RUN_ANSWERS = {
     "pool": "It is one task whose blocks repeat: pool them",
 }
 ALTERNATIVES = "|"  # in the option `blocks`, between labels of one block
+BY_SUMMARY = "If they did, add Inquisit's summary file, and each script becomes a measure of its own."
 _SHORTEST_TASK = 40  # scored trials
 
 
@@ -175,9 +176,6 @@ def _restarts(rows: TableRows, study: Study) -> Iterator[Question]:
 
 def one_task(scored: Scored) -> Iterator[Question]:
     """Groups of people with stimuli of their own may have taken different IATs under the same labels."""
-    # Inquisit's importer tells scripts apart by the summary file, and asks for that.
-    if scored.rows.table.software == "Inquisit":
-        return
     joined = len(scored.measure.a.test) > 1 and not scored.measure.task.blocks_recur  # said to be one task
     if joined or not (sets := stimulus_sets(scored)):
         return
@@ -197,7 +195,9 @@ def one_task(scored: Scored) -> Iterator[Question]:
             answer("It is one task with several sets of stimuli", ignore=[sets.column]),
         ],
         scored.measure.name,
-        "Otherwise give each task's data by themselves, or add a column that names the task.",
+        BY_SUMMARY
+        if scored.rows.table.software == "Inquisit"
+        else "If they did, give each task's data by themselves, or add a column that names the task.",
     )
 
 
