@@ -62,7 +62,7 @@ def _offered(analysis: Analysis) -> People:
     asked = st.session_state.get("hypotheses_estimates_asked") or choices.needs_models
     on = choices.model_estimates and asked
     st.toggle(
-        "Offer the model estimates",
+        "Add model estimates to the menus",
         help="Abilities, speeds, their differentials, and D from the best stimuli. "
         "To add a process model's estimates, choose it on the Process models page.",
         **widgets.bound("hypotheses_estimates", on, ask),

@@ -111,7 +111,7 @@ def _predictors(
         help="The first is your hypothesis, and any others are compared with it. D and the "
         "**differentials** are differences between the two conditions. **Mean latencies** and "
         "**components** are the two sides of those differences, each with a weight of its own. "
-        "For all but D and latencies, switch on **Offer the model estimates**.",
+        "For all but D and latencies, switch on **Add model estimates to the menus**.",
         width=520,
         **shown.bound("sets", shown=chosen.kinds),
     )

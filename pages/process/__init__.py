@@ -15,6 +15,7 @@ from pages.process import options, tabs
 from pages.shared import session, widgets
 from pages.shared.widgets import escape
 
+_COUNTS = ("none", "one", "two", "three", "four", "five", "all")
 _CHOSEN = "process_model"
 
 
@@ -34,9 +35,11 @@ def _models(analysis: Analysis, top: widgets.Container) -> None:
     measure = study.measure(widgets.choose_measure(analysis.measures))
     supported = analysis.process_support(measure.name)
     usable = [model for model, found in supported.items() if not found.refusal]
+    limited = sum(bool(supported[model].limit) for model in usable)
     with top:
-        count = ("none", "one", "two", "three", "four", "five", "each")[len(usable)]
-        widgets.headline(f"What produced the effect? These data support {count} of the six models.")
+        limits = f", {_COUNTS[limited]} with limits" * bool(limited)
+        suited = f"{_COUNTS[len(usable)]} of the six models{limits}"
+        widgets.headline(f"What produced the effect? These data suit {suited}.")
     model = st.session_state.setdefault(_CHOSEN, next(iter(usable), "quad"))
     _menu(supported, model)
     _chosen_model(study, measure, model, supported[model])

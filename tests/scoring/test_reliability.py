@@ -76,6 +76,7 @@ def test_working_through_a_study_in_pieces_changes_nothing(monkeypatch):
     study = core.load(core.simulate(300, 5).sample(frac=0.97, random_state=1).sort_index(), algorithm="D4")
     whole, shares = core.reliability_table(study, splits=150), []
     monkeypatch.setattr("core.scoring.halves._TILES", 2)
+    monkeypatch.setattr("core.scoring.halves._DRAWS", 1)
     monkeypatch.setattr("core.scoring.reliability._AT_A_TIME", 70)
     found = core.reliability_table(study, splits=150, progress=lambda share, _: shares.append(share))
     pd.testing.assert_frame_equal(found, whole, rtol=1e-10)
