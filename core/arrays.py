@@ -18,6 +18,8 @@ Chosen = Flags | Ints | slice  # any index of an array
 
 CORES = min(os.cpu_count() or 1, 6)  # each that is used holds its own piece of the work in memory
 
+_VAST = 4_000_000  # rows
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -33,6 +35,13 @@ def on_cores(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return [work(items[0])]
     with ThreadPoolExecutor(CORES) as cores:
         return list(cores.map(work, items))
+
+
+def each_piece(work: Callable[[slice], R], length: int, size: int = 1 << 16) -> list[R]:
+    """For one pass over a column. Threads pay only on a vast one, and only in longer pieces."""
+    if length < _VAST:
+        return [work(piece) for piece in pieces(length, size)]
+    return on_cores(work, pieces(length, max(size, 1 << 19)))
 
 
 def one_blas_thread() -> AbstractContextManager[object]:

@@ -69,7 +69,8 @@ def proposal_for(table: Table, labels: Sequence[str] | None) -> Mapping | None:
 def with_columns(frame: pd.DataFrame, added: dict[str, Column]) -> pd.DataFrame:
     """The frame with further columns. One of the file's own that had such a name is kept under another."""
     taken = {name: f"{name} (in the data)" for name in frame.columns if cells.fold(name) in added}
-    return frame.rename(columns=taken).assign(**added)
+    own = {taken.get(name, name): cells.column(frame, name) for name in frame.columns}
+    return pd.DataFrame(own | added, frame.index, copy=False)  # `assign` would copy them
 
 
 def first_condition(run: Ints, in_a: Flags, in_b: Flags) -> Column:

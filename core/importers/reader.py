@@ -17,7 +17,7 @@ from ..text import counted, some_of
 from .exports.formats import FORMATS, ExportFormat
 from .exports.qualtrics import with_previews, without_extra_headers
 from .files.filetypes import from_frame, read_sheets
-from .files.opening import Opened, open_sources
+from .files.opening import Opened, checksums, open_sources
 from .shapes.packed import from_cells, may_hold_trials
 from .shapes.wide import from_columns, has_trial_columns, with_loops
 from .sheets import Sheet, Source
@@ -40,7 +40,8 @@ def read_table(sources: Sequence[Source], reading: Reading = _AS_FOUND, progress
     table, convert = _stacked(open_sources(sources, reading, progress))
     progress(0.75, "Finding the trials")
     memory.tidy_after(len(table.frame))
-    return convert(table)
+    with checksums(sources) as sums:  # only now is a core free
+        return replace(convert(table), checksums=tuple(sums()))
 
 
 def table_from_frame(frame: pd.DataFrame, name: str = "data frame") -> Table:
@@ -89,7 +90,7 @@ def _stacked(opened: Opened) -> tuple[Table, Callable[[Table], Table]]:
         )
     side = tuple(stack(group)[0] for header, group in alike.items() if use_of[header] == VARIABLES)
     questions = {name: text for sheet in sheets for name, text in sheet.questions.items()}
-    table = Table(frame, side, tuple(files), opened.checksums, notes=tuple(notes), questions=questions)
+    table = Table(frame, side, tuple(files), notes=tuple(notes), questions=questions)
     table = with_previews(table)
     if known:
         return table, known.convert

@@ -7,11 +7,12 @@ A cell is one person's trials in one block. On its correct trials each item has 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from os.path import commonprefix
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, on_cores
 from ..table import cells
 from ..table.cells import Column
 from ..table.names import mentions
@@ -119,9 +120,10 @@ def read_pairings(rows: TableRows, at: Ints, cell: Ints, item: str | None = None
         ):
             continue
         of_cell = np.full(int(cell.max()) + 1, UNKNOWN)
-        for own in _batches(cell):
-            numbers, local = _renumbered(cell[own])
-            of_cell[numbers] = _classified(*_tallies(rows, at[own], local, items, keys), patterns)
+        for numbers, pairings in on_cores(
+            partial(_read, rows, at, cell, items, keys, patterns), _batches(cell)
+        ):
+            of_cell[numbers] = pairings
         named = item_name != rows.columns.stimulus and len(items.categories) <= 16
         best = Pairings(item_name, key_name, items.categories.tolist(), patterns, of_cell, named)
         if len(patterns) == 2:
@@ -139,6 +141,14 @@ def key_columns(rows: TableRows, at: Ints, item: str | None) -> list[str]:
     return [key for _, key in _sources(rows, at, item)]
 
 
+def _read(
+    rows: TableRows, at: Ints, cell: Ints, items: Column, keys: Column, patterns: Floats, own: slice
+) -> tuple[Ints, Ints]:
+    """The cells of one batch, and their pairings."""
+    numbers, local = _renumbered(cell[own])
+    return numbers, _classified(*_tallies(rows, at[own], local, items, keys), patterns)
+
+
 def _renumbered(cell: Ints) -> tuple[Ints, Ints]:
     lowest = cell.min()
     present = np.bincount(cell - lowest) > 0
@@ -149,7 +159,7 @@ def _batches(cell: Ints) -> Iterator[slice]:
     """Whole cells at a time, few enough to stay in the processor's cache."""
     start = 0
     while start < len(cell):
-        end = min(start + 60_000, len(cell))
+        end = min(start + 200_000, len(cell))
         if end < len(cell):
             later = np.flatnonzero(cell[end : end + 20_000] <= cell[start:end].max())
             end += int(later[-1]) + 1 if len(later) else 0
@@ -217,8 +227,8 @@ def _tallies(rows: TableRows, at: Ints, cell: Ints, items: Column, keys: Column)
     A cell is left empty unless it has two keys and hardly any other.
     """
     size, width = int(cell.max(initial=0)) + 1, len(items.categories)
-    item, key = items.codes[at], keys.codes[at]
-    usable = rows.correct[at] & (item >= 0) & (key >= 0)
+    item, key = items.codes.take(at), keys.codes.take(at)
+    usable = rows.correct.take(at) & (item >= 0) & (key >= 0)
     cell, item, key = cell[usable].astype(np.intp), item[usable], key[usable]
     kinds = max(len(keys.categories), 2)
     presses = np.bincount(cell * kinds + key, minlength=size * kinds).reshape(size, kinds)

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..arrays import Chosen, Flags, Floats, Ints, on_cores, pieces
+from ..arrays import Chosen, Flags, Floats, Ints, each_piece, pieces
 from ..settings.mapping import JOINER
 from .stretches import changes, combined, lengths
 
@@ -109,8 +109,16 @@ def reordered(frame: pd.DataFrame, order: Ints) -> pd.DataFrame:
     index = frame.index
     in_one_run = isinstance(index, pd.RangeIndex) and index.step == 1
     numbers = pd.Index(order + int(index[0]) if in_one_run else index.to_numpy(np.int32)[order], copy=False)
-    moved = on_cores(lambda cells: take(cells, order), [column(frame, name) for name in frame.columns])
-    return pd.DataFrame(dict(zip(frame.columns, moved, strict=True)), numbers, copy=False)
+
+    def moved(cells: Column) -> Column:
+        """A column that only describes the people, or the study, often stays as it is."""
+        codes = cells.codes
+        stays = (
+            np.array_equal(codes.take(order[piece]), codes[piece]) for piece in pieces(len(order), 1 << 16)
+        )
+        return cells if all(stays) else take(cells, order)
+
+    return pd.DataFrame({name: moved(column(frame, name)) for name in frame.columns}, numbers, copy=False)
 
 
 def per_row(cells: Column, per_label: NDArray[Any], empty: object) -> NDArray[Any]:
@@ -121,8 +129,7 @@ def per_row(cells: Column, per_label: NDArray[Any], empty: object) -> NDArray[An
 def looked_up(codes: Ints, per_label: NDArray[Any], empty: object) -> NDArray[Any]:
     entries = np.append(per_label, np.array(empty, dtype=per_label.dtype))
     result = np.empty(len(codes), dtype=entries.dtype)
-    for piece in pieces(len(codes), 1 << 16):
-        entries.take(codes[piece], out=result[piece], mode="wrap")
+    each_piece(lambda piece: entries.take(codes[piece], out=result[piece], mode="wrap"), len(codes))
     return result
 
 
@@ -167,9 +174,14 @@ def flagged(codes: Ints, labels: Flags, empty: bool = False) -> Flags:
     exceptions = np.flatnonzero(flags != usual) - 1
     if len(exceptions) > _FEW:
         return looked_up(codes, labels, empty)
-    result = np.full(len(codes), usual)
-    for code in exceptions.tolist():
-        result ^= codes == code
+    result = np.empty(len(codes), dtype=bool)
+
+    def flag(piece: slice) -> None:
+        result[piece] = usual
+        for code in exceptions.tolist():
+            result[piece] ^= codes[piece] == code
+
+    each_piece(flag, len(codes), 1 << 19)
     return result
 
 
@@ -215,12 +227,13 @@ def present(cells: Column, rows: Chosen = slice(None)) -> list[str]:
 
 def label_counts(codes: Ints, labels: int) -> Ints:
     """In pieces, because NumPy would first copy millions of one-byte codes at eight bytes each."""
-    if labels <= _FEW:
-        return np.array([np.count_nonzero(codes == code) for code in range(labels)], dtype=np.intp)
-    total = np.zeros(labels + 1, dtype=np.intp)
-    for piece in pieces(len(codes), max(1 << 16, labels)):
-        total += np.bincount(codes[piece] + np.intp(1), minlength=labels + 1)
-    return total[1:]
+
+    def count(piece: slice) -> Ints:
+        if labels <= _FEW:
+            return np.array([np.count_nonzero(codes[piece] == code) for code in range(labels)], dtype=np.intp)
+        return np.bincount(codes[piece] + np.intp(1), minlength=labels + 1)[1:]
+
+    return sum(each_piece(count, len(codes), max(1 << 16, 16 * labels)), np.zeros(labels, dtype=np.intp))
 
 
 def joined(columns: Sequence[Column]) -> Column:

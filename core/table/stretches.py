@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Flags, Ints
+from ..arrays import Flags, Ints, each_piece
 
 # Stretches of one block that are shorter than this mean shuffled rows.
 SHORTEST_BLOCK = 6
@@ -14,8 +14,12 @@ def changes(*columns: Ints) -> Flags:
     """Where any column differs from the row before; true for the first row."""
     changed = np.zeros(len(columns[0]), dtype=bool)
     changed[:1] = True
-    for values in columns:
-        changed[1:] |= values[1:] != values[:-1]
+
+    def compare(piece: slice) -> None:
+        for values in columns:
+            changed[1:][piece] |= values[1:][piece] != values[:-1][piece]
+
+    each_piece(compare, len(changed) - 1, 1 << 18)
     return changed
 
 

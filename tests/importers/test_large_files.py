@@ -2,11 +2,14 @@
 
 import csv
 
+import numpy as np
 import pytest
 
 from core.errors import InputError
 from core.importers import limits, sheets
 from core.importers.files import delimited, layout, slabs
+from core.table import cells
+from core.table.stretches import changes
 from tests.importers import exports
 from tests.importers.checks import assert_scores
 from tests.importers.exports import as_csv
@@ -104,3 +107,13 @@ def test_a_zip_that_is_damaged_far_inside(load):
     packed[len(packed) * 3 // 4] ^= 0xFF
     with pytest.raises(InputError, match="zip is damaged"):
         load({"all.zip": bytes(packed)})
+
+
+def test_passes_over_a_vast_column_agree_with_numpy():
+    random = np.random.default_rng(1)
+    codes = random.integers(-1, 7, 1_400_001).astype(np.int8).repeat(3)
+    values, flags = random.random(7), np.arange(7) % 3 == 0
+    assert np.array_equal(cells.looked_up(codes, values, -1.0), np.append(values, -1)[codes])
+    assert np.array_equal(cells.flagged(codes, flags), np.isin(codes, [0, 3, 6]))
+    assert np.array_equal(cells.label_counts(codes, 7), np.bincount(codes[codes >= 0]))
+    assert np.array_equal(changes(codes), np.diff(codes, prepend=99) != 0)

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -50,4 +52,5 @@ def test_too_little_to_test_gives_nan_quietly(values):
 def test_holm_agrees_with_statsmodels_and_passes_over_missing_tests(p, missing):
     adjusted = holm([np.nan] * missing + p)
     assert np.isnan(adjusted[:missing]).all()
-    assert adjusted[missing:] == pytest.approx(multipletests(p, method="holm")[1])
+    with mock.patch("gc.collect"):  # statsmodels calls it each time, which takes far longer than the test
+        assert adjusted[missing:] == pytest.approx(multipletests(p, method="holm")[1])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...arrays import Ints, pieces
+from ...arrays import Ints, each_piece, on_cores
 from ...settings import Columns, Rows
 from ...table import Table, cells
 from ...table.cells import Column
@@ -95,13 +95,17 @@ def _in_presented_order(frame: pd.DataFrame, session: str, header: Header) -> pd
     order = np.arange(len(frame), dtype=np.int32)
     if (people[1:] < people[:-1]).any():
         order = order[np.argsort(people, kind="stable")]
-    for piece in whole_stretches(people[order]):
+        people = people[order]
+
+    def sort(piece: slice) -> None:
         rows = order[piece]
         places = (
-            cells.looked_up(each.codes[rows], rank, len(rank))
+            cells.looked_up(each.codes.take(rows), rank, len(rank))
             for each, rank in zip(counters, ranks, strict=True)
         )
-        order[piece] = rows[np.argsort(combined(people[rows], *places), kind="stable")]
+        order[piece] = rows[np.argsort(combined(people[piece], *places), kind="stable")]
+
+    on_cores(sort, whole_stretches(people, 1 << 18))
     return frame if (order[1:] > order[:-1]).all() else cells.reordered(frame, order)
 
 
@@ -121,11 +125,12 @@ def _categories(stimulus: list[Column], right_response: Column) -> Column:
     """A stimulus's category is the one that all its right responses name: "Math/Male" and "Math/Female"."""
     items = cells.joined(stimulus)
     width = len(right_response.categories) + 1
-    seen = {
-        divmod(pair, width)
-        for piece in pieces(len(items), 1 << 18)
-        for pair in pd.unique(items.codes[piece] * np.int64(width) + right_response.codes[piece] + 1).tolist()
-    }
+
+    def pairs(piece: slice) -> list[int]:
+        numbered = items.codes[piece] * np.int64(width) + right_response.codes[piece] + 1
+        return list(pd.unique(numbered).tolist())
+
+    seen = {divmod(pair, width) for found in each_piece(pairs, len(items)) for pair in found}
     named: dict[int, set[str]] = {}
     for item, response in seen:
         if response:

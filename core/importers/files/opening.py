@@ -31,7 +31,6 @@ class Opened:
     sheets: list[Sheet]
     left_out: dict[str, str] = field(default_factory=dict)  # why, by name
     faults: list[InputError] = field(default_factory=list)
-    checksums: tuple[tuple[str, str], ...] = ()
 
 
 def distinct_file_names(files: Sequence[Source]) -> Iterator[str]:
@@ -48,13 +47,13 @@ def removal_keys(source: Source) -> Callable[[str], str]:
 
 
 def open_sources(sources: Sequence[Source], reading: Reading, progress: Progress) -> Opened:
-    with _checksums(sources) as sums, ExitStack() as zips:
-        return replace(_open(sources, reading, progress, zips), checksums=tuple(sums()))
+    with ExitStack() as zips:
+        return _open(sources, reading, progress, zips)
 
 
 @contextmanager
-def _checksums(sources: Sequence[Source]) -> Iterator[Callable[[], list[tuple[str, str]]]]:
-    """Worked out on another core, and given up when the reading fails."""
+def checksums(sources: Sequence[Source]) -> Iterator[Callable[[], list[tuple[str, str]]]]:
+    """Worked out on another core, and given up when the work beside it fails."""
     given_up = Event()
 
     def work() -> list[tuple[str, str]]:

@@ -120,6 +120,6 @@ def _unified(chunks: list[pa.DictionaryArray]) -> pa.DictionaryArray:
     new_codes = labels.indices.to_numpy().astype(np.min_scalar_type(-len(labels.dictionary) - 2))
     codes, row, label = np.empty(sum(map(len, chunks)), new_codes.dtype), 0, 0
     for chunk in chunks:
-        new_codes[label:].take(chunk.indices.to_numpy(), out=codes[row : row + len(chunk)], mode="clip")
+        new_codes[label:].take(chunk.indices.to_numpy(), out=codes[row : row + len(chunk)], mode="wrap")
         row, label = row + len(chunk), label + len(chunk.dictionary)
     return pa.DictionaryArray.from_arrays(codes, labels.dictionary, safe=False)
