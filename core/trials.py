@@ -68,9 +68,9 @@ class Trials:
         everyone = np.arange(len(self.participants) + 1, dtype=self.participant.dtype)
         return np.searchsorted(self.participant, everyone)
 
-    def batches(self) -> Iterator[tuple[slice, slice]]:
+    def batches(self, size: int = 256) -> Iterator[tuple[slice, slice]]:
         """Some participants and their trials at a time, few enough to stay in the processor's cache."""
-        for people in pieces(len(self.participants), 256):
+        for people in pieces(len(self.participants), size):
             yield people, self._rows_of(people)
 
     def of(self, people: slice) -> "Trials":

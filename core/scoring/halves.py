@@ -172,10 +172,11 @@ def half_correlations(
     if samples.any():
         halver = Halver(trials, np.asarray(samples.any(axis=(0, 1))), seed)
         state, count = halver.rng.bit_generator.state, len(halver.tiles)
+        cores = CORES if splits * len(halver.tiles[0]) > _CELLS else 1
         with one_blas_thread():
             for some in pieces(count, _TILES):
-                tiles = on_cores(partial(_Tile, halver, algorithms, samples), range(count)[some])
-                shares = [tiles[core::CORES] for core in range(min(CORES, len(tiles)))]
+                tiles = [_Tile(halver, algorithms, samples, tile) for tile in range(count)[some]]
+                shares = [tiles[core::cores] for core in range(min(cores, len(tiles)))]
                 halver.rng.bit_generator.state = state  # the same masks for every tile
                 for own, masks in halver.batches(splits):
                     done = (some.start + len(tiles) * own.start / splits) / count

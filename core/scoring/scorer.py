@@ -155,7 +155,10 @@ def _texts(labels: list[str], codes: np.ndarray) -> pd.api.extensions.ExtensionA
 
 
 def _throughout(text: str, length: int) -> pd.api.extensions.ExtensionArray:
-    return _column(pa.repeat(pa.scalar(text, pa.large_string()), length))
+    """From its bytes, since `pa.repeat` takes twenty times as long."""
+    data = text.encode()
+    ends = np.arange(length + 1, dtype=np.int64) * len(data)
+    return _column(pa.LargeStringArray.from_buffers(length, pa.py_buffer(ends), pa.py_buffer(data * length)))
 
 
 def _column(texts: pa.Array) -> pd.api.extensions.ExtensionArray:

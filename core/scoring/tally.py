@@ -1,10 +1,12 @@
 """From trials to the block sums that the formula and the exclusion rules read."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from ..arrays import Flags, Floats
+from ..arrays import Flags, Floats, on_cores
 from ..settings import Measure, Scoring
 from ..trials import Trials
 from .algorithms import SLOWEST, Algorithm
@@ -15,6 +17,7 @@ TOO_FAST = 300.0
 # The cuts of the rules and the usual algorithms, so that one pass over the trials serves them all.
 CUTS = (TOO_FAST, 350.0, 400.0)
 _BANDS = len(CUTS) + 2
+_MANY = 4_000  # participants, from whom on threads pay
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Tally:
 
     moments: Moments
 
-    @property
+    @cached_property
     def counts(self) -> Floats:
         """(pair, condition, error or correct, participant), whatever the latency."""
         return np.asarray(self.moments.n.sum(axis=0))
@@ -33,7 +36,11 @@ class Tally:
 
     def between(self, fastest: float) -> Moments:
         """Moments of the trials from `fastest` to 10,000 ms."""
-        return self.moments[CUTS.index(fastest) + 1 if fastest else 0 : -1].sum(axis=0)
+        return self.moments[CUTS.index(fastest) + 1 : -1].sum(axis=0) if fastest else self._not_slow
+
+    @cached_property
+    def _not_slow(self) -> Moments:
+        return self.moments[:-1].sum(axis=0)
 
     def under(self, cut: float) -> Floats:
         return np.asarray(self.moments.n[: CUTS.index(cut) + 1].sum(axis=(0, 1, 2, 3)))
@@ -45,7 +52,9 @@ class Tally:
 def tally(trials: Trials) -> Tally:
     people = len(trials.participants)
     sums = np.empty((3, _BANDS * trials.pairs * 4, people))
-    for some, own in trials.batches():
+
+    def add(batch: tuple[slice, slice]) -> None:
+        some, own = batch
         part = sums[..., some]
         # Without times, every trial falls in the band that no rule drops.
         latency = np.full(own.stop - own.start, SLOWEST) if trials.latency is None else trials.latency[own]
@@ -59,6 +68,12 @@ def tally(trials: Trials) -> Tally:
         cell += trials.participant[own] - some.start
         for total, weights in zip(part, (None, latency, latency**2), strict=True):
             total[:] = np.bincount(cell, weights, total.size).reshape(total.shape)
+
+    if people < _MANY:
+        for batch in trials.batches():
+            add(batch)
+    else:
+        on_cores(add, trials.batches(_MANY // 4))
     return Tally(Moments(*sums.reshape(3, _BANDS, trials.pairs, 2, 2, people)))
 
 
@@ -116,13 +131,12 @@ def treated_moments(trials: Trials, algorithm: Algorithm) -> Moments:
 def _winsorized(trials: Trials, share: float) -> Floats:
     """Over each person's two conditions together."""
     assert trials.latency is not None
-    ranked = np.empty_like(trials.latency)
-    for _, own in trials.batches():
-        # Offsetting each person's latencies past the last person's lets one plain sort order them all.
-        latency = trials.latency[own]
-        ranked[own] = latency[np.argsort(trials.participant[own] * (2 * SLOWEST) + latency)]
     lengths = np.diff(trials.starts)
-    tail, present = np.floor(share * lengths).astype(np.intp), lengths > 0
-    ends = (trials.starts[:-1] + tail, trials.starts[1:] - 1 - tail)
-    lowest, highest = (ranked[end[present]].repeat(lengths[present]) for end in ends)
+    limits = np.zeros((2, len(lengths)))
+    # Those with equally many trials are the rows of one matrix, which sorts far faster than one long row.
+    for length in np.unique(lengths[lengths > 0]).tolist():
+        who, tail = np.flatnonzero(lengths == length), int(share * length)
+        ranked = np.sort(sliding_window_view(trials.latency, length)[trials.starts[who]])
+        limits[:, who] = ranked[:, tail], ranked[:, -1 - tail]
+    lowest, highest = limits.repeat(lengths, axis=1)
     return trials.latency.clip(lowest, highest)
