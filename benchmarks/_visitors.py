@@ -32,7 +32,7 @@ class OwnStudy:
     mean_d: float
 
     @staticmethod
-    def make(owner: int, participants: int) -> "OwnStudy":
+    def make(owner: int, participants: int) -> OwnStudy:
         trials = core.simulate(participants, seed=owner)
         for name in ("participant", "stimulus"):
             trials[name] = trials[name].astype("category").cat.rename_categories(f"owner{owner}x{{}}".format)
@@ -50,7 +50,7 @@ class Visitor:
         self.owners_seen: set[int] = set()  # in any byte that the server ever sent
 
     async def _receive(self) -> ForwardMsg:
-        async with asyncio.timeout(PATIENCE):  # Python 3.11's `wait_for` can swallow a cancellation
+        async with asyncio.timeout(PATIENCE):
             data = await self._socket.recv(decode=False)
         self.owners_seen |= set(map(int, re.findall(rb"owner(\d+)x", data)))
         return ForwardMsg.FromString(data)

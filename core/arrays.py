@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,16 +20,13 @@ CORES = min(os.cpu_count() or 1, 6)  # each that is used holds its own piece of 
 
 _VAST = 4_000_000  # rows
 
-T = TypeVar("T")
-R = TypeVar("R")
-
 
 def pieces(length: int, size: int = 16_384) -> list[slice]:
     """Pieces whose temporary arrays stay in the processor's cache, which halves the time of a large study."""
     return [slice(start, start + size) for start in range(0, length, size)]
 
 
-def on_cores(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+def on_cores[T, R](work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """For long array operations, during which NumPy lets other threads run."""
     if len(items := list(items)) == 1:
         return [work(items[0])]
@@ -37,7 +34,7 @@ def on_cores(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return list(cores.map(work, items))
 
 
-def each_piece(work: Callable[[slice], R], length: int, size: int = 1 << 16) -> list[R]:
+def each_piece[R](work: Callable[[slice], R], length: int, size: int = 1 << 16) -> list[R]:
     """For one pass over a column. Threads pay only on a vast one, and only in longer pieces."""
     if length < _VAST:
         return [work(piece) for piece in pieces(length, size)]

@@ -39,7 +39,7 @@ class Study:
     row_counts: dict[str, int]  # what became of the table's rows; adds up to their number
     notes: tuple[str, ...]  # what the reader of the results should know about the mapping
     before_pooling: Question | None = None  # a doubt that changes no one's D, but any result of the sample
-    as_mapped: "Study | None" = None  # before some participants' conditions were reversed
+    as_mapped: Study | None = None  # before some participants' conditions were reversed
     ruled_out: dict[str, list[tuple[str, Flags]]] | None = (
         None  # by measure, where a subset keeps the whole's
     )
@@ -77,7 +77,7 @@ class Study:
         known = ", ".join(measure.name for measure in self.measures)
         raise InputError(f'There is no measure named "{name}".', f"The measures are: {known}.")
 
-    def with_settings(self, **sections: object) -> "Study":
+    def with_settings(self, **sections: object) -> Study:
         """The same trials under other choices, as in `with_settings(scoring={"exclude_fast": False})`."""
         settings = self.settings.updated(**sections)
         old, new = (

@@ -83,7 +83,7 @@ def shortened(name: str, most: int = 44) -> str:
     return name if len(name) <= most else f"{name[: most - 1]}…"
 
 
-def listed(names: "Sequence[str] | pd.Index", most: int = 10) -> str:
+def listed(names: Sequence[str] | pd.Index, most: int = 10) -> str:
     """As in "a, b, and more", with very long names cut short."""
     return ", ".join(shortened(name, 60) for name in names[:most]) + ", and more" * (len(names) > most)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .arrays import Chosen, Flags, Floats, Ints, R, on_cores, pieces
+from .arrays import Chosen, Flags, Floats, Ints, on_cores, pieces
 from .reprs import brief
 
 A, B = 0, 1
@@ -43,7 +43,7 @@ class Trials:
     def __len__(self) -> int:
         return len(self.participant)
 
-    def take(self, chosen: Chosen) -> "Trials":
+    def take(self, chosen: Chosen) -> Trials:
         """Some of the trials. Participant, stimulus and category codes keep their meaning."""
         if isinstance(chosen, np.ndarray) and chosen.dtype == bool and chosen.all():
             return self
@@ -73,13 +73,13 @@ class Trials:
         for people in pieces(len(self.participants), size):
             yield people, self._rows_of(people)
 
-    def of(self, people: slice) -> "Trials":
+    def of(self, people: slice) -> Trials:
         """These participants' trials, as if nobody else had taken part."""
         own = self._rows_of(people)
         codes = self.participant[own] - people.start
         return replace(self.take(own), participants=self.participants[people], participant=codes)
 
-    def among(self, people: Ints) -> "Trials":
+    def among(self, people: Ints) -> Trials:
         """As `of`, for any participants in any order."""
         sizes = self.starts[people + 1] - self.starts[people]
         codes = np.repeat(np.arange(len(people)), sizes)
@@ -89,9 +89,9 @@ class Trials:
     @property
     def cell(self) -> Ints:
         """A number for each trial's participant, pair and condition, which counts in that order."""
-        return (self.participant.astype(np.intp) * self.pairs + self.pair) * 2 + self.condition
+        return np.asarray((self.participant.astype(np.intp) * self.pairs + self.pair) * 2 + self.condition)
 
-    def by_group(self, work: Callable[["Trials"], R], size: int = 1024) -> list[R]:
+    def by_group[R](self, work: Callable[[Trials], R], size: int = 1024) -> list[R]:
         """For so many participants at a time, on every core, so that memory does not grow with the study."""
         return on_cores(lambda people: work(self.of(people)), pieces(len(self.participants), size))
 

@@ -3,8 +3,6 @@
 A method imports its own part of `core`, since scipy and statsmodels load more slowly than most commands run.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy

@@ -1,22 +1,19 @@
 """How a result is kept: under the values of the settings that it declares, so that none goes stale."""
 
 import threading
+from annotationlib import Format
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import copy
 from functools import wraps
 from inspect import signature
 from operator import attrgetter
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, Self, cast
 
 from ..errors import InputError
 from ..progress import Progress
 from ..questions import VariableQuestion
 from ..settings import Settings
-
-A = TypeVar("A", bound="Lazy")
-P = ParamSpec("P")
-T = TypeVar("T")
 
 # For each result, its latest versions: the values of its settings, and what each set of arguments gave.
 Store = dict[str, list[tuple[object, dict[Hashable, Any]]]]
@@ -45,7 +42,7 @@ class Lazy:
         return nullcontext(self.progress)
 
     @contextmanager
-    def _working(self: A) -> Iterator[A]:
+    def _working(self) -> Iterator[Self]:
         if self._at_work:
             yield self
             return
@@ -55,7 +52,7 @@ class Lazy:
             yield working
 
 
-def result(
+def result[A: Lazy, **P, T](
     *reads: str, keep: int = 3
 ) -> Callable[[Callable[Concatenate[A, P], T]], Callable[Concatenate[A, P], T]]:
     """Compute once for each value of the settings that it `reads`. An InputError is kept too.
@@ -65,7 +62,7 @@ def result(
     values_of = attrgetter(*reads)
 
     def lazily(compute: Callable[Concatenate[A, P], T]) -> Callable[Concatenate[A, P], T]:
-        name, parameters = compute.__name__, signature(compute)
+        name, parameters = compute.__name__, signature(compute, annotation_format=Format.STRING)
         DECLARED[name] = reads
 
         @wraps(compute)
@@ -94,7 +91,7 @@ def result(
     return lazily
 
 
-def attempt(what: str, work: Callable[[], T], notes: list[str]) -> T | None:
+def attempt[T](what: str, work: Callable[[], T], notes: list[str]) -> T | None:
     """One part of a larger job: if its input is at fault, that becomes a note and the rest goes on."""
     try:
         return work()

@@ -55,7 +55,7 @@ def participants(
     ids, place = table["participant"].iloc[rows], np.arange(len(rows))
     # In a crowd, the few flagged points would paint over all the rest.
     flagged = table["flag_errors"] & (len(rows) <= marks.MANY_POINTS)
-    status = np.where(table["excluded"], 2, flagged)[rows]
+    status = np.where(table["excluded"], 2, flagged).astype(np.int8)[rows]
     names = pd.Index(["Included", "Many errors", "Left out"])
     ends = (table["d_low"].to_numpy()[rows], table["d_high"].to_numpy()[rows]) if intervals else None
     traces = marks.points(

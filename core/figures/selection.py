@@ -3,6 +3,8 @@
 import html
 from collections.abc import Collection, Iterable
 
+import plotly.graph_objects as go
+
 from . import theme
 from .theme import Figure
 
@@ -35,4 +37,4 @@ def with_selection(figure: Figure, ids: Collection[str], drag: str) -> Figure:
         for place, positions in chosen.items():
             traces[place]["selectedpoints"] = positions
     layout = figure.layout.to_plotly_json() | {"dragmode": drag, "selectdirection": "d"}
-    return Figure({"data": traces, "layout": layout}, _validate=False)
+    return go.Figure({"data": traces, "layout": layout}, _validate=False)

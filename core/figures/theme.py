@@ -6,11 +6,11 @@ validation and templates, which cost more than drawing does; the tests validate 
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import plotly.graph_objects as go
 
-Figure: TypeAlias = go.Figure
+type Figure = go.Figure
 Spec = dict[str, Any]
 
 # Okabe and Ito's hues, at a lightness that stands out on both white and near-black.

@@ -58,7 +58,7 @@ class Compared:
         return self.data.layout
 
     @property
-    def test(self) -> "pd.Series[float]":
+    def test(self) -> pd.Series[float]:
         own: pd.DataFrame = self.tests[self.tests["term"] == term_name(self.focus)]
         return own.iloc[0]
 

@@ -38,7 +38,7 @@ class OnTrials:
     __repr__ = brief
 
     @property
-    def test(self) -> "pd.Series[float]":
+    def test(self) -> pd.Series[float]:
         own: pd.DataFrame = self.tests[self.tests["term"] == self.focus]
         return own.iloc[0]
 

@@ -49,11 +49,11 @@ class Source:
         with self.open() as stream:
             return stream.read(length)
 
-    def in_memory(self) -> "Source":
+    def in_memory(self) -> Source:
         """For a reader that asks for `data` more than once, which would read the disk each time."""
         return Source(self.name, self.data)
 
-    def at_hand(self) -> "Source":
+    def at_hand(self) -> Source:
         """In memory if it is small, since a reader looks at a file several times."""
         return self.in_memory() if self.size < _SMALL else self
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..arrays import Ints
 from ..mapping.columns import find_column
 from ..mapping.guesses import complete
 from ..mapping.guesses.deadlines import with_response_window
@@ -136,7 +137,7 @@ def respelt(settings: Settings, before: Table, after: Table) -> Settings:
     for old, new in zip((before.frame, *before.side), (after.frame, *after.side), strict=False):
         if old.shape == new.shape:
             for was, now in zip(old.columns, new.columns, strict=True):
-                first = np.unique(column(old, was).codes, return_index=True)[1]
+                first: Ints = np.unique(column(old, was).codes, return_index=True)[1]
                 spellings |= {was: now} | dict(
                     zip(column(old, was)[first], column(new, now)[first], strict=True)
                 )

@@ -222,7 +222,7 @@ def _in_blocks(rows: TableRows, measure: Measure, trials: Trials) -> tuple[Trial
     pair = blocks.groupby(["person", "condition"]).cumcount().to_numpy()[np.cumsum(opens) - 1]
     last = np.maximum.reduceat(pair, trials.starts[:-1][np.diff(trials.starts) > 0])
     # The task has two pairs or more, so where most people have one and some have more, most people quit.
-    pairs = int(max(np.sort(last)[len(last) // 2], min(pair.max(), 1))) + 1
+    pairs = max(int(np.sort(last)[len(last) // 2]), min(int(pair.max()), 1)) + 1
     if pairs > _MAX_BRIEF_PAIRS:
         raise out_of_order(rows.table.name, rows.disorder or "the blocks are mixed up")
     surplus = np.unique(trials.participant[pair >= pairs]).tolist()

@@ -1,7 +1,5 @@
 """Rows that are copies of others. Left in, they would double a sample or shrink its SDs."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Sittings that only their dates tell apart, as when PsychoPy's session number was left at 001."""
 
-from __future__ import annotations
-
 import re
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Columns that no file has, but that follow from its rows."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import numpy as np

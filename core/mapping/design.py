@@ -69,13 +69,12 @@ def draw(rows: TableRows, study: Study | None) -> pd.DataFrame:
     measure, side = _uses(rows, study, row)
     task = _tasks(rows, row, measure)
     by_task = np.lexsort((task, rows.ids.codes[row]))
-    row, trials, aside, measure, side, task = (
-        each[by_task] for each in (row, trials, aside, measure, side, task)
-    )
+    row, trials, aside = row[by_task], trials[by_task], aside[by_task]
+    measure, side, task = measure[by_task], side[by_task], task[by_task]
     begins = changes(rows.ids.codes[row], task)
     kind = np.unique(combined(rows.blocks.codes[row], measure, side, task), return_inverse=True)[1]
     # Random weights make one number of each person's sequence.
-    weights = np.random.default_rng(0).integers(1, 2**40, (2, max(kind.max() + 1, _MOST_BLOCKS)))
+    weights = np.random.default_rng(0).integers(1, 2**40, (2, max(int(kind.max()) + 1, _MOST_BLOCKS)))
     signature = np.add.reduceat(weights[0, kind] * weights[1, places(begins)], np.flatnonzero(begins))
     _, example, order, people = np.unique(
         signature, return_index=True, return_inverse=True, return_counts=True

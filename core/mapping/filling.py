@@ -1,7 +1,5 @@
 """IDs and labels that stand in one row, and hold for the trials below or above it."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np

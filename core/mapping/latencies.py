@@ -29,7 +29,7 @@ class Times:
         """The rows whose value is flagged."""
         return cells.flagged(self.codes[chosen], flags)
 
-    def thousandfold(self, rows: Flags) -> "Times":
+    def thousandfold(self, rows: Flags) -> Times:
         codes = np.where(rows, self.codes + np.int32(len(self.values)), self.codes)
         return Times(codes, np.append(self.values, _thousandfold(self.values)))
 

@@ -1,19 +1,15 @@
 """What a table remembers of a mapping's work, since a guess tries many mappings that differ little."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 from operator import attrgetter
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
     from .rows import TableRows
 
-T = TypeVar("T")
 
-
-def remembered(*choices: str) -> Callable[[Callable[[TableRows], T]], cached_property[T]]:
+def remembered[T](*choices: str) -> Callable[[Callable[[TableRows], T]], cached_property[T]]:
     """A property of `TableRows` that its table keeps while these fields of the mapping stay the same."""
     key_of = attrgetter(*choices)
 

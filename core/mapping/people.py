@@ -24,7 +24,7 @@ class Picked:
     run: Ints
     slot: Ints  # pair * 2 + condition, or SINGLE_TASK
 
-    def take(self, chosen: Flags | Ints) -> "Picked":
+    def take(self, chosen: Flags | Ints) -> Picked:
         row = self.row[chosen]
         return Picked(row, row, self.person[chosen], self.run[chosen], self.slot[chosen])
 

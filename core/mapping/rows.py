@@ -31,7 +31,7 @@ class TableRows:
     def __len__(self) -> int:
         return len(self.table.columns[FILE])
 
-    def with_roles(self, **roles: object) -> "TableRows":
+    def with_roles(self, **roles: object) -> TableRows:
         return TableRows(self.table, self.mapping.replace(columns=self.columns.replace(**roles)))
 
     def column(self, name: str) -> Column:
@@ -239,7 +239,7 @@ class TableRows:
         wanted = max(_FEWEST_SAMPLED, people * _SAMPLED_ROWS // len(self))
         chosen = np.random.default_rng(0).permutation(people) < wanted
         rows = np.flatnonzero(cells.with_label(self.ids, chosen))
-        return rows[np.argsort(self.ids.codes[rows], kind="stable")]
+        return np.asarray(rows[np.argsort(self.ids.codes[rows], kind="stable")])
 
     @remembered("columns", "fill")
     def disorder(self) -> str:

@@ -88,7 +88,7 @@ def _with_restarts(opens: Ints, person: Ints, row: Ints, counted_back: Flags) ->
         return opens
     # Numbers that go back in later blocks may be two runs sorted by block, which cannot be parted.
     in_first_block = changes(person)[opens[np.searchsorted(opens, restarts) - 1]]
-    return np.union1d(opens, restarts[in_first_block | after_other_rows[restarts]])
+    return np.union1d(opens, restarts[in_first_block | after_other_rows[restarts]]).astype(np.intp)
 
 
 def _with_uncounted_restarts(opens: Ints, person: Ints) -> Ints:

@@ -1,7 +1,5 @@
 """Some participants' trials, which are enough to show how a study is built."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -45,7 +43,7 @@ class Sample:
         return len(self.at)
 
     def codes(self, name: str) -> Ints:
-        return self.rows.as_labels(name).codes[self.at]
+        return np.asarray(self.rows.as_labels(name).codes[self.at])
 
     def numbers(self, name: str, first: int | None = 3_000) -> Floats:
         """Of the first few thousand trials, so that a column of a million time stamps costs little."""

@@ -1,7 +1,5 @@
 """Whether a file's rows were sorted after the task, and how to put them back."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import numpy as np

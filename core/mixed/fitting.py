@@ -121,7 +121,7 @@ def _fixed_errors(design: Design, minimum: Minimum) -> Floats:
             axes[index:], hessian[:index, index:] = turn @ axes[index:], hessian[:index, index:] @ turn.T
             hessian[index:, :index] = hessian[:index, index:].T
         hessian[index] = hessian[:, index] = axes @ _nudge(design, minimum.point, axes[index])[1]
-    return _one_se_changes(hessian) @ axes[:, :size]
+    return np.asarray(_one_se_changes(hessian) @ axes[:, :size])
 
 
 def _random_effects(design: Design, minimum: Minimum, factor: int, errors: Floats) -> RandomEffects:

@@ -65,7 +65,7 @@ class Schur:
         for tile, front in self._fronts.items():
             shared[:, tile.shared] += (right[:, front.private].ravel() @ front.follow).reshape(self.terms, -1)
         if shared.size:
-            shared = dpotrs(self._root, shared.ravel(), lower=True)[0].reshape(shared.shape)
+            shared = dpotrs(self._root, shared.reshape(-1, 1), lower=True)[0].reshape(shared.shape)
         right[:, self.grid.shared] = shared
         for tile, (private, inverse, follow) in self._fronts.items():
             own = inverse @ right[:, private].ravel() + follow @ shared[:, tile.shared].ravel()

@@ -71,7 +71,7 @@ def _line_search(design: Design, point: Point, direction: Floats) -> Point | Non
     for _ in range(_MOST_HALVINGS):
         try:
             trial = evaluate(design, point.vector + length * direction, point, slack)
-        except (ArithmeticError, np.linalg.LinAlgError):
+        except ArithmeticError, np.linalg.LinAlgError:
             length /= 4
             continue
         rise = trial.deviance - point.deviance

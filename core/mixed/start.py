@@ -82,7 +82,7 @@ def rough_hessian(design: Design, point: Point) -> Floats:
         hessian[-1, -1] = 4 * design.cells.normal_observations
     if design.cells.binary_rows:
         shear = _shear(design, point, fixed, root)
-        return shear.T @ hessian @ shear
+        return np.asarray(shear.T @ hessian @ shear)
     return hessian
 
 

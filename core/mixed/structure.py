@@ -30,7 +30,7 @@ class Structure:
         """The numbers of random terms for participants and for stimuli."""
         return max(self.participant) + 1, max(self.stimulus or (0,)) + 1
 
-    def beside(self, normal: Self, *, independent: bool = False) -> "Structure":
+    def beside(self, normal: Self, *, independent: bool = False) -> Structure:
         """The joint model of a binary response with this structure and a normal response with another."""
 
         def chain(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[int, ...]:
@@ -87,7 +87,7 @@ class Design:
 
     def by_term(self, factor: int, values: Floats) -> Floats:
         """Sum a (rows, levels) array into one factor's (terms, levels)."""
-        return self.terms[:, self.term_spans[factor]].T @ values[:, self.cells.spans[factor]]
+        return np.asarray(self.terms[:, self.term_spans[factor]].T @ values[:, self.cells.spans[factor]])
 
     def block(self, factor: int) -> tuple[slice, slice]:
         """One factor's part of a matrix over the terms."""

@@ -59,7 +59,7 @@ class System:
 
     def _coupling(self, mixing: Floats, cells: Floats) -> Floats:
         """A tile's off-diagonal part of H, behind its blocks: (major * q, r * minor)."""
-        return (mixing @ cells.transpose(1, 0, 2)).reshape(len(mixing) * len(self._own), -1)
+        return np.asarray((mixing @ cells.transpose(1, 0, 2)).reshape(len(mixing) * len(self._own), -1))
 
     def solve(self, right: Floats) -> Floats:
         """H⁻¹ times a (terms, levels) vector."""

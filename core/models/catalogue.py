@@ -1,12 +1,12 @@
 """The models of Epifania (2020, chapters 4 and 7), and model 4."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from .. import mixed
 
 Response = Literal["accuracy", "time"]
-Factor: TypeAlias = mixed.Factor
+type Factor = mixed.Factor
 Term = Literal["1", "measure", "condition"]
 
 RESPONSES: tuple[Response, ...] = ("accuracy", "time")

@@ -122,7 +122,7 @@ class ModelData:
         levels = len(self.participant.labels), len(self.stimulus.labels) if self.stimulus else 1
         return mixed.summarise(mixed.Observations(batches, 2 * len(self.measures), levels), group)
 
-    def take(self, chosen: Flags) -> "ModelData":
+    def take(self, chosen: Flags) -> ModelData:
         """Some of the trials."""
         kept, start = [each.copy() for each in self._kept], 0
         for own, before in zip(kept, self._kept, strict=True):
@@ -130,7 +130,7 @@ class ModelData:
         stimulus = self.stimulus and self.stimulus.among(kept)
         return replace(self, participant=self.participant.among(kept), stimulus=stimulus)
 
-    def without_stimuli(self, why: str) -> "ModelData":
+    def without_stimuli(self, why: str) -> ModelData:
         return replace(self, stimulus=None, notes=(*self.notes, why))
 
 

@@ -38,7 +38,7 @@ class Levels:
     def seen_in_measure(self, place: int) -> Flags:
         return np.isin(np.arange(len(self.labels)), self.codings[place].level)
 
-    def among(self, kept: Sequence[Flags]) -> "Levels":
+    def among(self, kept: Sequence[Flags]) -> Levels:
         """Those that occur in these trials of each measure."""
         seen, codings = np.zeros(len(self.labels), dtype=bool), []
         for coding, own in zip(self.codings, kept, strict=True):
@@ -48,11 +48,11 @@ class Levels:
         return Levels(self.labels[seen], _renumbered(codings, np.cumsum(seen) - 1))
 
     @staticmethod
-    def present(code: Ints, kept: Flags, labels: pd.Index) -> "Levels":
+    def present(code: Ints, kept: Flags, labels: pd.Index) -> Levels:
         return Levels(labels, (Coding(code, kept, np.arange(len(labels))),)).among([kept])
 
     @staticmethod
-    def merged(parts: Sequence["Levels"]) -> "Levels":
+    def merged(parts: Sequence[Levels]) -> Levels:
         labels = parts[0].labels.append([part.labels for part in parts[1:]]).unique()
         codings = [_renumbered(part.codings, labels.get_indexer(part.labels)) for part in parts]
         return Levels(labels, sum(codings, ()))

@@ -50,7 +50,7 @@ class ModelResults:
         """The models of that measure, or of the first."""
         return self.by_measure[self.study.measure(measure).name]
 
-    def under(self, study: Study) -> "ModelResults":
+    def under(self, study: Study) -> ModelResults:
         """The same fits, for a study that differs only in its algorithms or its model choices."""
         choices = study.settings.models
         return ModelResults(

@@ -106,7 +106,7 @@ class People:
     def of_kind(self, kind: str) -> list[str]:
         return [column for column, score in self.scores.items() if score.kind == kind]
 
-    def with_variables(self, names: Collection[str]) -> "People":
+    def with_variables(self, names: Collection[str]) -> People:
         kept = tuple(name for name in self.variables if name in names)
         return replace(self, frame=self.frame[[*self.scores, *kept]], variables=kept)
 
@@ -135,7 +135,7 @@ def _from_trials(study: Study, measure: Measure, subset: str = "") -> Iterator[_
         yield f"{prefix}seconds_{letter}", label, f"{prefix}latencies", pd.Series(seconds, study.participants)
 
 
-def _from_models(fits: "ModelResults", measure: Measure, notes: list[str]) -> Iterator[_Part]:
+def _from_models(fits: ModelResults, measure: Measure, notes: list[str]) -> Iterator[_Part]:
     from ..models import label, pick_stimuli, quantities
     from ..models.shorter import keeping
 
@@ -191,8 +191,8 @@ def gather_people(
     study: Study,
     scores: Scores,
     variables: Variables,
-    fits: "ModelResults | None" = None,
-    processes: Sequence["ProcessFit"] = (),
+    fits: ModelResults | None = None,
+    processes: Sequence[ProcessFit] = (),
     everyone: bool = False,
 ) -> People:
     """Line everything up. Whoever is excluded from a measure has no value in anything that comes from it."""

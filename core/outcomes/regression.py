@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -101,7 +102,7 @@ def _measures(sample: Cases, predictions: Floats, held_out: Floats, size: int) -
     """`held_out` is (repeat, person): each person's prediction from the folds that lacked them."""
     y, n = sample.y, len(sample.y)
     misfit = deviance(y, predictions, sample.logistic).sum()
-    found = {"aic": aic(misfit, n, size, sample.logistic), "deviance": misfit}
+    found = {"aic": aic(np.asarray(misfit), n, size, sample.logistic), "deviance": misfit}
     if sample.logistic:
         null = deviance(y, np.full(n, np.log(y.mean() / (1 - y.mean()))), True).sum()
         found["nagelkerke_r2"] = np.expm1((misfit - null) / n) / np.expm1(-null / n)
@@ -162,7 +163,7 @@ def fit_model(
     repeats = len(sample.folds)
     training: Flags = (sample.folds[:, None] != np.arange(FOLDS)[:, None]).reshape(-1, n)
     samples = np.vstack([np.ones(n, dtype=bool), training])
-    found = search(design, y, list(map(range, ends, ends[1:])), samples, sample.logistic, selection)
+    found = search(design, y, list(starmap(range, pairwise(ends))), samples, sample.logistic, selection)
     held_out = found.predictions[1 + FOLDS * np.arange(repeats)[:, None] + sample.folds, np.arange(n)]
 
     chosen = [term for term, kept in zip(terms, found.held[0], strict=True) if kept]

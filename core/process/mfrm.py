@@ -73,7 +73,9 @@ def _binned(sample: ProcessData) -> _Binned:
     codes: list[Ints] = [sample.person(trials), trials.stimulus.codes, trials.condition]
     kept = facets.estimable(codes, score, len(cuts))
     present = [np.bincount(code[kept], minlength=int(code.max()) + 1) > 0 for code in codes]
-    levels = [(np.cumsum(there) - 1)[code[kept]] for there, code in zip(present, codes, strict=True)]
+    levels: list[Ints] = [
+        (np.cumsum(there) - 1)[code[kept]] for there, code in zip(present, codes, strict=True)
+    ]
     extreme = [
         len(sample.ids) - int(present[0].sum()),
         int(np.count_nonzero(np.bincount(codes[1]))) - int(present[1].sum()),
@@ -175,7 +177,7 @@ def _check_design(levels: list[Ints], score: Ints, top: int) -> None:
         )
     linked, before = person == 0, 0
     while linked.sum() > before:
-        before = linked.sum()
+        before = int(linked.sum())
         for level in (stimulus, person):
             linked = (np.bincount(level, linked) > 0)[level]
     if not linked.all():

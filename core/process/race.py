@@ -41,7 +41,7 @@ def cell_parameters(points: Floats) -> Floats:
 def log_density(time: Floats, winner: Floats, loser: Floats, criterion: Floats) -> Floats:
     """Log density that the counter of rate `winner` reaches the criterion first, at `time`."""
     arrival = criterion * np.log(winner * time) - np.log(time) - winner * time - gammaln(criterion)
-    return arrival + _log_survival(criterion, loser * time)
+    return np.asarray(arrival + _log_survival(criterion, loser * time))
 
 
 def accuracy(right: Floats, wrong: Floats, criterion: Floats) -> Floats:

@@ -16,8 +16,8 @@ class Branch:
     factors: tuple[str | float, ...]
     succeeds: str  # what happens, in a few words; braces hold the place of a name
     fails: str
-    then: "Branch | bool"  # True is a correct answer, False an error
-    otherwise: "Branch | bool"
+    then: Branch | bool  # True is a correct answer, False an error
+    otherwise: Branch | bool
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def html_bytes(paper: Manuscript) -> bytes:
     return str(page).encode()
 
 
-def _write(document: "WordDocument", blocks: Iterable[Element]) -> None:
+def _write(document: WordDocument, blocks: Iterable[Element]) -> None:
     for block in blocks:
         if block.table:
             document.table(block.label, block.table)

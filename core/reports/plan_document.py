@@ -1,7 +1,5 @@
 """A plan as tables, and as a document with its answer and its assumptions."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """A plan's answer in words, for the page, the command line and a preregistration."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 from typing import TYPE_CHECKING

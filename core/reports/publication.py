@@ -24,7 +24,7 @@ def uses_codes(study: Study) -> bool:
     return not (choices.variables.personal_data or are_codes(study.file_ids))
 
 
-def codes_of(study: Study) -> "pd.Series[str]":
+def codes_of(study: Study) -> pd.Series[str]:
     """By ID in the files. The same raw data give the same codes, and without them a code tells nothing."""
     digest, ids = keyed(study.table), study.file_ids.unique()
     ranks = pd.Series([digest(name) for name in ids.tolist()], ids).rank().astype(int)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
-from typing import Concatenate, Literal, ParamSpec, TypeVar, cast
+from typing import Concatenate, Literal, cast
 
 import numpy as np
 
@@ -18,8 +18,6 @@ from .algorithms import Algorithm, Penalty, TrialSet
 
 ERROR, CORRECT = 0, 1
 
-P = ParamSpec("P")
-T = TypeVar("T")
 # Some trials as they were recorded, or all of them with the errors replaced by a penalty.
 _Trials = TrialSet | Literal["error"] | Penalty
 
@@ -35,13 +33,13 @@ class Moments:
     total: Floats
     squares: Floats
 
-    def __getitem__(self, index: int | slice | tuple[int | slice | None, ...]) -> "Moments":
+    def __getitem__(self, index: int | slice | tuple[int | slice | None, ...]) -> Moments:
         return Moments(self.n[index], self.total[index], self.squares[index])
 
-    def __add__(self, other: "Moments") -> "Moments":
+    def __add__(self, other: Moments) -> Moments:
         return Moments(self.n + other.n, self.total + other.total, self.squares + other.squares)
 
-    def sum(self, axis: int, keepdims: bool = False) -> "Moments":
+    def sum(self, axis: int, keepdims: bool = False) -> Moments:
         """Over one or two entries, which is usual, NumPy's own sum takes twice as long as adding them."""
         before = (slice(None),) * axis
         summed = reduce(add, (self[(*before, at)] for at in range(self.n.shape[axis])))
@@ -86,8 +84,8 @@ def d_from_moments(moments: Moments, algorithm: Algorithm) -> Steps:
     return Formula(moments.sum(axis=0, keepdims=True) if algorithm.pool_pairs else moments).steps(algorithm)
 
 
-def _shared(work: Callable[Concatenate["Formula", P], T]) -> Callable[Concatenate["Formula", P], T]:
-    def once(formula: "Formula", /, *args: P.args, **kwargs: P.kwargs) -> T:
+def _shared[**P, T](work: Callable[Concatenate[Formula, P], T]) -> Callable[Concatenate[Formula, P], T]:
+    def once(formula: Formula, /, *args: P.args, **kwargs: P.kwargs) -> T:
         if (key := (work, args)) not in formula.known:
             formula.known[key] = work(formula, *args, **kwargs)
         return cast(T, formula.known[key])
@@ -121,7 +119,7 @@ class Formula:
     def replacement(self, penalty: Penalty) -> Floats:
         """What an error's latency becomes in each block: (pair, condition, ...)."""
         latency = self._means(penalty.mean_of) + penalty.ms
-        return latency + penalty.sds * self._of(penalty.sd_of).sd if penalty.sds else latency
+        return np.asarray(latency + penalty.sds * self._of(penalty.sd_of).sd if penalty.sds else latency)
 
     @_shared
     def _of(self, trials: _Trials) -> Moments:

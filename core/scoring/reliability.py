@@ -72,7 +72,8 @@ class Reliability:
 
 def spearman_brown(r: ArrayLike, times: float = 2) -> Floats:
     """The reliability of `times` as many trials. A negative r is mirrored, so that it stays above -1."""
-    return np.asarray(times * np.asarray(r) / (1 + (times - 1) * np.abs(r)))
+    values = np.asarray(r)
+    return np.asarray(times * values / (1 + (times - 1) * np.abs(values)))
 
 
 def summarise_splits(measure: str, algorithm: str, n: int, correlations: Floats) -> SplitHalf:
@@ -120,7 +121,9 @@ def _split_halves(
         summarise_splits(scorer.measure.name, algorithm.name, int(sample.sum()), correlations[0])
         for algorithm, sample, correlations in zip(algorithms, samples, found, strict=True)
     ]
-    return list(map(_with_interval, summaries, _reaches(scorer, algorithms, samples[:, 0], seed)))
+    return list(
+        map(_with_interval, summaries, _reaches(scorer, algorithms, samples[:, 0], seed), strict=True)
+    )
 
 
 def _reaches(scorer: MeasureScorer, algorithms: Sequence[Algorithm], included: Flags, seed: int) -> Floats:

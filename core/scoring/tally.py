@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..arrays import Flags, Floats, on_cores
+from ..arrays import Flags, Floats, Ints, on_cores
 from ..settings import Measure, Scoring
 from ..trials import Trials
 from .algorithms import SLOWEST, Algorithm
@@ -58,7 +58,7 @@ def tally(trials: Trials) -> Tally:
         part = sums[..., some]
         # Without times, every trial falls in the band that no rule drops.
         latency = np.full(own.stop - own.start, SLOWEST) if trials.latency is None else trials.latency[own]
-        kind = (latency > SLOWEST).astype(np.int16)
+        kind: Ints = (latency > SLOWEST).astype(np.int16)
         for cut in CUTS:
             kind += latency >= cut
         for size, position in ((trials.pairs, trials.pair), (2, trials.condition), (2, trials.correct)):

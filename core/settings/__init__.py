@@ -79,7 +79,7 @@ class Settings(Section):
         return self.model_dump_json(indent=2) + "\n"
 
     @classmethod
-    def from_json(cls, text: str, name: str = "The settings file") -> "Settings":
+    def from_json(cls, text: str, name: str = "The settings file") -> Settings:
         try:
             with as_input_error():
                 settings = cls.model_validate_json(text)

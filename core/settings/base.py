@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Annotated, Any, Self, TypeVar, get_args
+from typing import Annotated, Any, Self, get_args
 
 from immutabledict import immutabledict
 from pydantic import (
@@ -18,9 +18,6 @@ from pydantic_core import CoreSchema, core_schema
 
 from ..errors import InputError
 
-K = TypeVar("K")
-V = TypeVar("V")
-
 
 def _as_dict(source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
     plain = core_schema.dict_schema(*map(handler.generate_schema, get_args(source)))
@@ -28,7 +25,7 @@ def _as_dict(source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
     return core_schema.no_info_after_validator_function(immutabledict, plain, serialization=saved)
 
 
-FrozenDict = Annotated[immutabledict[K, V], GetPydanticSchema(_as_dict)]
+type FrozenDict[K, V] = Annotated[immutabledict[K, V], GetPydanticSchema(_as_dict)]
 EMPTY: immutabledict[Any, Any] = immutabledict()
 
 

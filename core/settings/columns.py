@@ -32,7 +32,7 @@ class ScoreKey:
         return self.name.startswith(("ability", "speed", "comprehensive_", "best_", "worst_"))
 
 
-def _read(given: object, info: ValidationInfo) -> "ScoreKey | str":
+def _read(given: object, info: ValidationInfo) -> ScoreKey | str:
     if not isinstance(given, ScoreKey | str):
         raise ValueError('give the name of a variable, or a score such as "d [IAT]"')
     spelt = _SCORE.fullmatch(str(given))

@@ -112,7 +112,7 @@ class Measure(Section):
     def is_complete(self) -> bool:
         return bool(self.a.test and self.b.test) and bool(self.a.practice) == bool(self.b.practice)
 
-    def as_kind(self, kind: Kind) -> "Measure":
+    def as_kind(self, kind: Kind) -> Measure:
         """The same blocks as another kind of measure, with that kind's name and warm-up trials."""
         if kind == self.kind:
             return self
@@ -124,7 +124,7 @@ class Measure(Section):
         name = task.name if self.name == self.task.name else self.name
         return self.replace(name=name, kind=kind, a=a, b=b, warm_up_trials=task.warm_up_trials)
 
-    def joined(self, other: "Measure") -> "Measure":
+    def joined(self, other: Measure) -> Measure:
         """With another's blocks as further labels for the same conditions."""
         a, b = (
             own.replace(practice=own.practice + more.practice, test=own.test + more.test)
@@ -134,7 +134,7 @@ class Measure(Section):
             a=a, b=b, single_blocks=tuple(dict.fromkeys(self.single_blocks + other.single_blocks))
         )
 
-    def swapped(self) -> "Measure":
+    def swapped(self) -> Measure:
         order = self.order
         if order and order.swapped == "by_keys":
             order = order.replace(sharing="b" if order.sharing == "a" else "a")
@@ -183,7 +183,7 @@ class Mapping(Section):
                 uses |= dict.fromkeys(side.test, f"{whose}{letter}" + ", test" * bool(practised))
         return uses
 
-    def with_columns(self, columns: Columns) -> "Mapping":
+    def with_columns(self, columns: Columns) -> Mapping:
         """With other column roles, and without the choices that rested on the old ones."""
         changes: dict[str, object] = {"columns": columns}
         if columns.accuracy != self.columns.accuracy:
@@ -201,5 +201,5 @@ class Mapping(Section):
             ]
         return self.replace(**changes)
 
-    def with_measure(self, position: int, measure: Measure) -> "Mapping":
+    def with_measure(self, position: int, measure: Measure) -> Mapping:
         return self.replace(measures=(*self.measures[:position], measure, *self.measures[position + 1 :]))

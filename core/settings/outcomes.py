@@ -94,7 +94,7 @@ class OutcomeChoices(Section):
             for part in (each.first, each.second)
         )
 
-    def only(self, parts: Collection[PartName]) -> "OutcomeChoices":
+    def only(self, parts: Collection[PartName]) -> OutcomeChoices:
         """Without the analyses that these parts of a report leave out."""
         return self.replace(
             correlated=self.correlated if "correlations" in parts else (),

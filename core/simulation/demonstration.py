@@ -39,7 +39,7 @@ class TaskWords:
             raise InputError(f"“{twice}” is listed twice.", "Each word must belong to one category, once.")
 
     @staticmethod
-    def typed(names: Sequence[str], lists: Sequence[str]) -> "TaskWords":
+    def typed(names: Sequence[str], lists: Sequence[str]) -> TaskWords:
         """From text in which commas, semicolons or new lines part the words."""
 
         def tidy(text: str) -> str:

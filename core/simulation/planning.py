@@ -1,7 +1,5 @@
 """The size that a study needs, its power and its reliability: calculated, then checked by simulation."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace

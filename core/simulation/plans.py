@@ -48,7 +48,7 @@ ASSUMPTION_NAMES = {
 }
 
 
-def _check_ranges(values: "Variation | StudyPlan") -> None:
+def _check_ranges(values: Variation | StudyPlan) -> None:
     for name in RANGES.keys() & {field.name for field in fields(values)}:
         low, high = RANGES[name]
         if not low <= getattr(values, name) <= high:

@@ -96,16 +96,16 @@ class Calculation:
             reach *= 2
         return np.nan
 
-    def with_sd(self, sd: float) -> "Calculation":
+    def with_sd(self, sd: float) -> Calculation:
         """As if D had this SD."""
         scaled = {test: each * (sd / self.expected.sd) ** 2 for test, each in self.expected.variances.items()}
         return replace(self, expected=replace(self.expected, sd=sd, variances=scaled))
 
-    def with_fixed_stimuli(self) -> "Calculation":
+    def with_fixed_stimuli(self) -> Calculation:
         """As a textbook has it, where a study's stimuli bring no luck of their own."""
         return replace(self, expected=replace(self.expected, d_per_shift=0.0))
 
-    def with_enough_stimuli(self) -> "Calculation":
+    def with_enough_stimuli(self) -> Calculation:
         """Stimuli doubled, within a plan's range, until the mixed model needs at most twice the people."""
         most = int(RANGES["stimuli"][1])
         if self.plan.stimuli == most or self.needed("mixed") <= 2 * self.needed("scores"):

@@ -32,7 +32,7 @@ class Chance:
     slips: Grid  # likewise, from 0 to 1; a low one is an error
 
     @staticmethod
-    def draw(plan: StudyPlan, people: int, seed: int, number: int) -> "Chance":
+    def draw(plan: StudyPlan, people: int, seed: int, number: int) -> Chance:
         """Each source has its own stream, so a smaller study is the start of a larger one."""
         streams = np.random.default_rng([seed, number]).spawn(6)
         of_people, of_stimuli, of_hands, of_order, of_noise, of_slips = streams

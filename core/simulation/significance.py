@@ -19,7 +19,7 @@ class GroupSummaries:
     variance: Floats
 
     @staticmethod
-    def of(values: Floats, groups: int) -> "GroupSummaries":
+    def of(values: Floats, groups: int) -> GroupSummaries:
         """From (studies, people), who take turns to join the groups. Missing values are left out."""
         member, known = np.eye(groups)[np.arange(values.shape[1]) % groups], np.nan_to_num(values)
         sums = Moments(np.isfinite(values) @ member, known @ member, known**2 @ member)

@@ -84,7 +84,7 @@ def simulate(
     parts = [_task_trials(task, traits, blocks, rng, full, plant, lasting) for task in tasks]
     grid = {name: np.hstack([part[name] for part in parts]) for name in parts[0]}
 
-    taken = np.ones(grid["block"].shape, dtype=bool)
+    taken: Flags = np.ones(grid["block"].shape, dtype=bool)
     if plant and participants >= 20:
         length = len(taken[0])
         grid["first"][FAST_RESPONDER] = grid["latency"][FAST_RESPONDER] = rng.integers(120, 480, length)

@@ -30,7 +30,7 @@ class Series:
     sizes: tuple[int, ...]
 
     @staticmethod
-    def of(plan: StudyPlan, shifts: Floats) -> "Series":
+    def of(plan: StudyPlan, shifts: Floats) -> Series:
         return Series(plan, shifts, (plan.participants,))
 
 

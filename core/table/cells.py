@@ -213,7 +213,7 @@ def groups(*columns: Column | Ints) -> Ints:
     return np.repeat(pd.factorize(combined(*(each[opens] for each in codes)))[0], lengths(opens))
 
 
-def counts(cells: Column) -> "pd.Series[int]":
+def counts(cells: Column) -> pd.Series[int]:
     """How many rows hold each label that occurs."""
     rows = label_counts(cells.codes, len(cells.categories))
     return pd.Series(rows[rows > 0], cells.categories[rows > 0])
@@ -293,5 +293,5 @@ def _parse(text: pa.Array) -> Floats:
         parsed = pc.cast(text, pa.float64())
     except pa.ArrowInvalid:
         parsed = pc.cast(pc.if_else(pc.match_substring_regex(text, _NUMBER), text, None), pa.float64())
-    values = parsed.to_numpy(zero_copy_only=False)
+    values: Floats = parsed.to_numpy(zero_copy_only=False)
     return np.where(np.abs(values) < _LARGEST, values, np.nan)

@@ -79,7 +79,7 @@ class Variables:
             raise InputError(f'There is no participant variable named "{name}".', known)
         return self.frame[name]
 
-    def settled(self) -> "Variables":
+    def settled(self) -> Variables:
         """For whatever uses them all: raises the first open question."""
         for doubt in self.doubts.values():
             raise doubt

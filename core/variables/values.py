@@ -40,7 +40,7 @@ def plain_number(number: float) -> str:
 
 def marks_gaps_with_na(text: Column) -> bool:
     """NA among numbers shows that its file writes NA for no answer, as R does."""
-    return "NA" in text.categories and np.isnan(cells.label_numbers(text.categories)).mean() < 0.5
+    return "NA" in text.categories and bool(np.isnan(cells.label_numbers(text.categories)).mean() < 0.5)
 
 
 def read_values(

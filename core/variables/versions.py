@@ -48,7 +48,7 @@ def joined_files(
                     joins[earlier] = Join(earlier, joins[earlier].columns, (), replaced_by=account.file)
                 del found[earlier]
             else:
-                doubts |= dict.fromkeys(twins, _which_file(earlier, account.file, changed))
+                doubts |= dict.fromkeys(twins, _which_file(earlier, account.file, int(changed)))
         joins[account.file], found[account.file] = account, columns
     return list(joins.values()), doubts
 

@@ -63,7 +63,7 @@ class WordModel:
         return self.members[0].norms
 
     @property
-    def first(self) -> "WordModel":
+    def first(self) -> WordModel:
         return WordModel(self.members[:1])
 
     def score(self, texts: Sequence[str], choices: Choices, progress: Progress = silent) -> WordScores:

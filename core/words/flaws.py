@@ -25,7 +25,7 @@ def pulls(uses: ConceptWords, scores: Floats, means: Floats, pleasant: Ints, neu
     return np.asarray((scores - middle.repeat(2, axis=0).ravel()[uses.concept]) / own_reach[uses.concept])
 
 
-def doubts(uses: ConceptWords, unfamiliar: Flags) -> "pd.Series[str]":
+def doubts(uses: ConceptWords, unfamiliar: Flags) -> pd.Series[str]:
     """A sentence for each pair whose words the models may have misread."""
     entries, stimuli = uses.sums(np.ones(len(uses.word))), uses.sums(~uses.is_label)
     foreign = (2 * uses.sums(unfamiliar) >= entries) & (entries > 0)

@@ -1,5 +1,7 @@
 """The MiniLM sentence encoder, run by ONNX Runtime."""
 
+import re
+import string
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +15,8 @@ from .embedding import Embedding, Vectors, unit_length
 
 _DIMENSIONS = 384
 _TOKENS_PER_BATCH = 1024
+_ALONE = re.escape(string.punctuation) + r"\u3400-\u9fff"  # as for the tokenizer, each is a word by itself
+_PART = re.compile(rf"[{_ALONE}]|[^\s{_ALONE}]+")
 
 
 class MiniLM(Vectors):
@@ -20,8 +24,9 @@ class MiniLM(Vectors):
     fingerprint = MINILM.name
 
     def __init__(self, folder: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
+        tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
+        tokenizer.padding = None
+        self._tokenizer = tokenizer.compile()
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle threads burn no CPU
@@ -40,10 +45,10 @@ class MiniLM(Vectors):
             if len(tokens[row]) == 2:  # only the marks for start and end
                 unknown_parts[row] = (texts[row],)
             elif unknown_token in ids:
-                spans = (
-                    span for token, span in zip(ids, encoding.offsets, strict=True) if token == unknown_token
+                parts = _PART.findall(texts[row])
+                unknown_parts[row] = tuple(
+                    part for part in parts if unknown_token in self._tokenizer.encode(part).ids
                 )
-                unknown_parts[row] = tuple(texts[row][start:end] for start, end in spans)
 
         lengths = np.array([len(ids) for ids in tokens], dtype=np.int64)
         known = lengths > 2

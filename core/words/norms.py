@@ -128,7 +128,7 @@ def norms_from_table(table: pd.DataFrame, title: str) -> Norms:
     return Norms(title, by_word, _valence(by_word), tuple(notes))
 
 
-def _counts_rows(column: "pd.Series[float]") -> bool:
+def _counts_rows(column: pd.Series[float]) -> bool:
     return len(column) > 2 and bool((np.diff(np.sort(column)) == 1).all())
 
 

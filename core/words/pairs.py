@@ -58,7 +58,7 @@ class ConceptWords:
         counts = self.sums(known)
         return self.sums(np.where(known, values, 0)) / np.where(counts > 0, counts, np.nan)
 
-    def by_pair(self, chosen: Ints) -> "pd.Series[str]":
+    def by_pair(self, chosen: Ints) -> pd.Series[str]:
         """For each pair, the words of these uses in the order given, separated by |."""
         chosen = chosen[np.argsort(self.pair[chosen], kind="stable")]
         ends = np.searchsorted(self.pair[chosen], np.arange(self.pair_count + 1))
@@ -141,7 +141,7 @@ def texts(table: pd.DataFrame, stem: str) -> pa.Array:
     return joined.combine_chunks() if isinstance(joined, pa.ChunkedArray) else joined
 
 
-def _as_text(cells: pd.Series) -> "pd.Series[str]":
+def _as_text(cells: pd.Series) -> pd.Series[str]:
     """In Python, a cell may hold a list of words."""
     if cells.dtype == object:
         cells = cells.map(
@@ -150,7 +150,7 @@ def _as_text(cells: pd.Series) -> "pd.Series[str]":
     return cells.astype("str")
 
 
-def pair_names(table: pd.DataFrame) -> "pd.Series[str]":
+def pair_names(table: pd.DataFrame) -> pd.Series[str]:
     """A distinct name for each pair, such as "Insects – Flowers"."""
     x, y = (table[column].astype("str").fillna("?") for column in COLUMNS[:2])
     names = x + " – " + y

@@ -45,7 +45,7 @@ class StimulusCheck:
 
     __repr__ = brief
 
-    def with_easiness(self, easiness: "pd.Series[float] | None") -> "StimulusCheck":
+    def with_easiness(self, easiness: pd.Series[float] | None) -> StimulusCheck:
         if easiness is None:
             return self
         return replace(self, words=self.words.assign(easiness=self.words["stimulus"].map(easiness)))
@@ -144,7 +144,7 @@ def _within_limits(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def fitted_easiness(estimates: pd.DataFrame, measure: str) -> "pd.Series[float] | None":
+def fitted_easiness(estimates: pd.DataFrame, measure: str) -> pd.Series[float] | None:
     """Each stimulus's easiness from `ModelResults.stimuli`, averaged over the conditions where it has two."""
     columns = [name for name in ("easiness", "easiness_a", "easiness_b") if name in estimates]
     own = estimates[estimates["measure"] == measure] if columns else estimates

@@ -38,7 +38,7 @@ def holds_numbers(column: pd.Series) -> bool:
     return bool(np.isfinite(cells.numbers(text)).sum() > cells.not_numbers(text).sum())
 
 
-def numbers(table: pd.DataFrame, name: str, where: str = "") -> "pd.Series[float]":
+def numbers(table: pd.DataFrame, name: str, where: str = "") -> pd.Series[float]:
     if name not in table:
         raise InputError(
             f"There is no column “{name}”.", f"The columns are {', '.join(map(str, table))}.", where

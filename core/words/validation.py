@@ -175,7 +175,7 @@ def _differences_by_method(
     return pd.DataFrame(differences)
 
 
-def _correlations(columns: pd.DataFrame, target: "pd.Series[float]", heading: str) -> pd.DataFrame:
+def _correlations(columns: pd.DataFrame, target: pd.Series[float], heading: str) -> pd.DataFrame:
     rows = []
     for name, column in columns.items():
         found = correlation(column, target)
@@ -183,7 +183,7 @@ def _correlations(columns: pd.DataFrame, target: "pd.Series[float]", heading: st
     return pd.DataFrame(rows, columns=[heading, "n", "r", "r2", "p", "significant"])
 
 
-def _added(measures: pd.DataFrame, predicted: "pd.Series[float]", means: "pd.Series[float]") -> pd.DataFrame:
+def _added(measures: pd.DataFrame, predicted: pd.Series[float], means: pd.Series[float]) -> pd.DataFrame:
     """R² for mean D from each explicit measure without and with the prediction, and the prediction's p."""
     rows = []
     threshold = ALPHA / max(2 * measures.shape[1], 1)  # the paper counts both regressions of each measure

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from core.analysis import Analysis
 from core.outcomes.people import People
 from core.settings.hypotheses import Hypothesis
 from pages.shared import session, widgets
-
-H = TypeVar("H", bound=Hypothesis)
 
 
 def save(place: int, *new: Hypothesis) -> None:
@@ -19,7 +17,7 @@ def save(place: int, *new: Hypothesis) -> None:
 
 
 @dataclass(frozen=True)
-class Editor(Generic[H]):
+class Editor[H: Hypothesis]:
     analysis: Analysis
     people: People  # with all that can be chosen
     place: int

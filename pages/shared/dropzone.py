@@ -16,7 +16,7 @@ _KINDS = (
 )
 
 
-def dropped(label: str, key: str, help: str = _KINDS, only: str | None = None) -> "list[Source]":
+def dropped(label: str, key: str, help: str = _KINDS, only: str | None = None) -> list[Source]:
     uses = st.session_state.setdefault("lasting_drops", 0)
     box = f"{key}_{uses}"
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import streamlit as st
 
@@ -20,8 +20,6 @@ from core.study import Study
 from core.table import Table
 from pages.hosting import internals
 from pages.shared import examples, widgets
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -149,7 +147,7 @@ def without_rules(found: Analysis) -> Analysis:
     return found.with_settings(scoring={"rules": ()}, mapping={"reversal": None})
 
 
-def remembered(key: str, inputs: object, compute: Callable[[Progress], T], keep: int = 1) -> T:
+def remembered[T](key: str, inputs: object, compute: Callable[[Progress], T], keep: int = 1) -> T:
     """For work that reads no study, such as a simulation: computed again only when its inputs change."""
     known: list[tuple[object, T]] = st.session_state.get(key, [])
     if (found := next((each for each in known if each[0] == inputs), None)) is None:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import TypeVar
 
 import streamlit as st
 
@@ -12,8 +11,6 @@ from core.progress import Progress
 from core.simulation.plans import StudyPlan
 from core.simulation.replications import replicate
 from pages.shared import session, widgets
-
-T = TypeVar("T")
 
 SEED = 1
 STUDIES = (200, 1000, 5000)
@@ -40,7 +37,7 @@ def choose_studies(key: str) -> int:
     )
 
 
-def sharpen(
+def sharpen[T](
     name: str,
     drafts: Callable[[Progress], Iterator[T]],
     draw: Callable[[T, str], None],

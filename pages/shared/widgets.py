@@ -4,8 +4,6 @@ The first page uses this module, and pandas takes as long to load as Streamlit d
 pandas is imported by the functions that use it.
 """
 
-from __future__ import annotations
-
 import html
 import re
 import time

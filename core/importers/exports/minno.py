@@ -139,7 +139,9 @@ def _unpacked(survey: Survey, names: list[str]) -> tuple[Table, Ints]:
     trials = survey.trials(
         run // len(names), columns | {_QUESTION: cells.from_codes(run % len(names), names)}
     )
-    damaged = [(at // len(names), names[at % len(names)]) for at in unread if isinstance(texts[at], str)]
+    damaged = [
+        (at // len(names), names[at % len(names)]) for at in map(int, unread) if isinstance(texts[at], str)
+    ]
     return survey.with_damage(trials, damaged), run
 
 

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
-from typing import IO, Literal, TypeAlias
+from typing import IO, Literal
 
 import chardet
 import pyarrow as pa
@@ -25,7 +25,7 @@ from .layout import SEPARATORS, Layout, find_layout, head_of
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Western European", "gb18030": "Chinese"}
 
-Text: TypeAlias = "io.TextIOWrapper[IO[bytes]]"
+type Text = io.TextIOWrapper[IO[bytes]]
 
 _CONTROL_CHARACTERS = bytes([*range(9), *range(14, 27)])
 _PIECE, _TELLING_PIECES = 1 << 19, 64  # in which the encoding is looked for

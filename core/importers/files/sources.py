@@ -86,7 +86,7 @@ def unpacked(source: Source) -> Iterator[tuple[list[Source], list[str]]]:
             try:
                 with archive.open(member) as inner:
                     yield inner
-            except (InputError, UnicodeDecodeError):  # faults of the text inside
+            except InputError, UnicodeDecodeError:  # faults of the text inside
                 raise
             except ZIP_FAULTS as error:
                 raise _broken(source) from error

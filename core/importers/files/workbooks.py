@@ -50,7 +50,7 @@ def cell_value(cell: object) -> object:
     return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
 
-def _grid(sheet: "CalamineSheet") -> list[list[object]]:
+def _grid(sheet: CalamineSheet) -> list[list[object]]:
     """The cells. One that was merged downwards, as an ID beside its trials may be, counts in all its rows."""
     rows: list[list[object]] = sheet.to_python(skip_empty_area=False)  # type: ignore[assignment]
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():

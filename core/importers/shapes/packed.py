@@ -136,7 +136,7 @@ def _fields(text: str) -> Fields:
     if text.count("{") >= _FEWEST_TRIALS:
         try:
             records = trial_records(json.loads(text))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return {}
         keys = list(dict.fromkeys(key for record in records for key in record))[:50]
         return {key: ["" if each.get(key) is None else str(each[key]) for each in records] for key in keys}

@@ -87,10 +87,12 @@ def _with_training(scored: Scored) -> Iterator[int]:
             if len(weight) <= 9:
                 seen = np.unique(scored.person[own] * len(weight) + items[own])
                 shares = np.bincount(seen // len(weight), weight[seen % len(weight)])
-                lacking = own.sum() > 2 * _OPENING and np.mean(shares[shares > 0] < 0.72) > 0.8
+                lacking = bool(own.sum() > 2 * _OPENING and np.mean(shares[shares > 0] < 0.72) > 0.8)
             else:
                 shown = np.unique(items[own])
-                lacking = own.sum() > 5 * len(weight) and len(shown) < _OPENING and weight[shown].sum() < 0.72
+                lacking = bool(
+                    own.sum() > 5 * len(weight) and len(shown) < _OPENING and weight[shown].sum() < 0.72
+                )
             if lacking:
                 yield slot
 

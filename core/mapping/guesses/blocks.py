@@ -195,7 +195,7 @@ def _has_one_target(rows: TableRows, measure: Measure) -> bool:
     seen = np.bincount(items_of(rows.column(rows.columns.category)).codes[at] + np.intp(1))[1:]
     common = seen[seen > 0.1 * seen.sum()]
     # Two targets and one label for all attributes would give shares of a quarter, a quarter and a half.
-    return len(common) == 3 and common.sum() > 0.95 * seen.sum() and common.max() < 0.45 * common.sum()
+    return bool(len(common) == 3 and common.sum() > 0.95 * seen.sum() and common.max() < 0.45 * common.sum())
 
 
 def column_with(table: Table, mapping: Mapping, labels: Sequence[str]) -> str | None:

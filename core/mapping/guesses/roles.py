@@ -90,7 +90,7 @@ def _equally_long(table: Table, name: str) -> bool:
 def _may_judge(table: Table, name: str) -> bool:
     """PsyToolkit's "status" is accuracy, but elsewhere it says who finished."""
     labels = table.columns[name].categories
-    return plain(name) != "status" or (
+    return plain(name) != "status" or bool(
         1 < len(labels) < 6 and changes(table.columns[name].codes[:LOOKED_AT]).mean() > 0.03
     )
 

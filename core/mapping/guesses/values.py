@@ -47,7 +47,7 @@ def guess_coding(table: Table, mapping: Mapping) -> Mapping:
     return mapping
 
 
-def with_coding(mapping: Mapping, seen: "pd.Series[int]", marks_errors: bool, trust_name: bool) -> Mapping:
+def with_coding(mapping: Mapping, seen: pd.Series[int], marks_errors: bool, trust_name: bool) -> Mapping:
     counts = dict(zip(seen.index[:1_000].tolist(), seen.tolist(), strict=False))
 
     def among(words: Sequence[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any, Generic, TypeVar, cast, get_args
+from typing import Any, cast, get_args
 
 import pandas as pd
 
@@ -11,8 +11,6 @@ from ...analysis import Analysis
 from ...settings import Settings
 from ...settings.outcomes import PartName
 from ..manuscript import Manuscript
-
-T = TypeVar("T")
 
 NAMES: tuple[PartName, ...] = get_args(PartName)
 MOST_DRAWN = 6  # measures that each get their own figures in the supplement
@@ -31,7 +29,7 @@ class Folder:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Part(Generic[T]):
+class Part[T]:
     title: str
     has_choices: Callable[[Settings], object] = lambda settings: True  # without them it cannot be included
     by_default: Callable[[Settings], bool] = lambda settings: True  # unless the settings list the parts

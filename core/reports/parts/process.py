@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ...process import ProcessFit
 
 
-def _says(paper: Manuscript, analysis: Analysis, fits: list["ProcessFit"]) -> None:
+def _says(paper: Manuscript, analysis: Analysis, fits: list[ProcessFit]) -> None:
     from ...figures.process import figures
 
     extra = paper.supplement
@@ -29,7 +29,7 @@ def _says(paper: Manuscript, analysis: Analysis, fits: list["ProcessFit"]) -> No
         paper.notes += [f"{fit.title} of {fit.measure}: {note}" for note in fit.notes]
 
 
-def _tabulates(analysis: Analysis, fits: list["ProcessFit"]) -> Iterator[Folder]:
+def _tabulates(analysis: Analysis, fits: list[ProcessFit]) -> Iterator[Folder]:
     for fit in fits:
         place, name = (
             analysis.measures.index(fit.measure) + 1,
