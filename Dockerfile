@@ -1,7 +1,13 @@
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 
 ENV PATH=/opt/dscorelab/venv/bin:$PATH
 WORKDIR /opt/dscorelab
+
+# Without such a font, Chinese and Japanese labels would be boxes in a PDF or PNG.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends fonts-wqy-microhei \
+    && rm -r /var/lib/apt/lists/*
 
 # The libraries come first, so that a change to the app rebuilds in seconds.
 COPY requirements.txt ./

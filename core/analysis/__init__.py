@@ -3,6 +3,8 @@
 A method imports its own part of `core`, since scipy and statsmodels load more slowly than most commands run.
 """
 
+from __future__ import annotations  # so that `inspect.signature` works on the public names
+
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy

@@ -1,7 +1,6 @@
 """How a result is kept: under the values of the settings that it declares, so that none goes stale."""
 
 import threading
-from annotationlib import Format
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import copy
@@ -62,7 +61,7 @@ def result[A: Lazy, **P, T](
     values_of = attrgetter(*reads)
 
     def lazily(compute: Callable[Concatenate[A, P], T]) -> Callable[Concatenate[A, P], T]:
-        name, parameters = compute.__name__, signature(compute, annotation_format=Format.STRING)
+        name, parameters = compute.__name__, signature(compute)
         DECLARED[name] = reads
 
         @wraps(compute)

@@ -1,5 +1,7 @@
 """The size that a study needs, its power and its reliability: calculated, then checked by simulation."""
 
+from __future__ import annotations  # so that `inspect.signature` works on the public names
+
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace

@@ -97,7 +97,7 @@ def why_unavailable(name: str) -> str:
         return ""
     return (
         f"{MINILM.title} needs ONNX Runtime, which is not installed. "
-        "There is none for Intel Macs, or for macOS before version 14."
+        "There is none for Python 3.15, for Intel Macs, or for macOS before version 14."
     )
 
 

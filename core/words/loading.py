@@ -64,7 +64,7 @@ def load_vectors(source: VectorsSource, progress: Progress = silent) -> Vectors:
     try:
         if name == SPACY.name:
             return SpacyVectors(folder, SPACY.title, SPACY.name)
-        from .minilm import MiniLM  # ONNX Runtime is slow to load, and absent on some Macs
+        from .minilm import MiniLM  # ONNX Runtime is slow to load, and not available everywhere
 
         return MiniLM(folder)
     except Exception as error:  # the three libraries that read these files share no narrower class

@@ -1,5 +1,7 @@
 """Check word stimuli against their predicted valence."""
 
+from __future__ import annotations  # so that `inspect.signature` works on the public names
+
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

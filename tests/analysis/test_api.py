@@ -52,6 +52,8 @@ def test_a_public_name_has_an_example_and_names_its_keywords(name):
     assert ">>> " in public.__doc__
     if inspect.isfunction(public):
         assert all(each.kind != each.VAR_KEYWORD for each in inspect.signature(public).parameters.values())
+    else:
+        assert all(inspect.signature(method) for _, method in inspect.getmembers(public, inspect.isfunction))
 
 
 # The tests of the word models run theirs, which need a download.

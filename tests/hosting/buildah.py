@@ -1,6 +1,7 @@
 """Build and run images with Buildah, which needs no engine."""
 
 import json
+import re
 import shutil
 import subprocess
 from contextlib import contextmanager, suppress
@@ -23,15 +24,20 @@ class Buildah:
         return subprocess.check_output([*self.command, *arguments], text=True).strip()
 
     def make_base(self, name):
-        """Debian with its own Python 3.11, under the name of the base image, so that nothing is pulled."""
+        """Debian with conda-forge's Python, under the name of the base image, so that nothing is pulled."""
         container = self("from", "scratch")
         root = Path(self("mount", container))
-        packages = "--include=python3-venv,ca-certificates"
-        subprocess.run(["debootstrap", "--variant=minbase", packages, "bookworm", root], check=True)
+        python, debian = re.fullmatch(r"python:([\d.]+)-slim-(\w+)", name).groups()
+        packages = "--include=ca-certificates"
+        subprocess.run(["debootstrap", "--variant=minbase", packages, debian, root], check=True)
+        place = ["--prefix", root / "opt" / "python", "--relocate-prefix", "/opt/python", "--always-copy"]
+        subprocess.run(
+            ["micromamba", "create", "-qy", *place, "-c", "conda-forge", f"python={python}"], check=True
+        )
         # Behind an institution's proxy, pip must trust what this machine trusts.
         shutil.copyfile(Path("/", CERTIFICATES), root / CERTIFICATES)
         (root / "etc" / "pip.conf").write_text(f"[global]\ncert = /{CERTIFICATES}\n")
-        self("config", "--env", "PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", container)
+        self("config", "--env", "PATH=/opt/python/bin:/usr/sbin:/usr/bin:/sbin:/bin", container)
         self("commit", "--quiet", "--rm", "--format", "docker", container, name)
 
     def build(self, context, *options):

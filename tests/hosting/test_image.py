@@ -87,12 +87,14 @@ def test_the_whole_source_enters_the_build_but_no_data_or_caches(buildah, tmp_pa
 @pytest.fixture
 def container(buildah):
     tool("debootstrap")
+    tool("micromamba")
     tool("docker-compose")  # better missed now than after the build
     buildah.make_base(re.match(r"FROM (\S+)", (ROOT / "Dockerfile").read_text())[1])
     return buildah.build(ROOT)
 
 
 def test_the_image_starts_unprivileged_turns_healthy_and_writes_no_data(container):
+    assert list(container.root.glob("usr/share/fonts/**/wqy*"))
     assert container.config["User"] == f"{IMAGE_USER}:{IMAGE_USER}"
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
