@@ -43,8 +43,25 @@ SLOW = (
     "words/test_real_models.py",
 )
 
+# What CI has no time for: the image's build, and long journeys through things that quicker tests cover too.
+BEFORE_RELEASE = (
+    "analysis/test_recipes.py",
+    "browser/test_mapping.py::test_awkward_files",
+    "browser/test_mapping.py::test_brief_iat",
+    "browser/test_mapping.py::test_jspsych",
+    "browser/test_mapping.py::test_opensesame",
+    "browser/test_models.py::test_the_download_of_all_measures",
+    "browser/test_plan.py",
+    "browser/test_process.py::test_participants_can_be_picked",
+    "browser/test_results.py::test_a_point_of_the_algorithms_chart",
+    "browser/test_words.py",
+    "hosting/test_image.py::test_the_image_starts",
+)
+
 
 def pytest_itemcollected(item):
+    if item.nodeid.removeprefix("tests/").startswith(BEFORE_RELEASE):
+        item.add_marker("before_release")
     if any(item.path.match(f"tests/{pattern}") for pattern in SLOW):
         item.add_marker("slow")
     if item.path.match("tests/browser/*"):

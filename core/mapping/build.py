@@ -155,11 +155,10 @@ def _notes(rows: TableRows, row_counts: dict[str, int]) -> Iterator[str]:
     block, ids = rows.blocks.codes, rows.ids.codes
     stray = ~rows.scored[1:-1] & rows.scored[:-2] & (block[:-2] == block[2:]) & (block[1:-1] != block[2:])
     at = np.flatnonzero(stray) + 1
-    at = (
-        at[(rows.possible & rows.answered)[at] & (ids[at - 1] == ids[at]) & (ids[at] == ids[at + 1])]
-        if len(at)
-        else at
-    )
+    if len(at):
+        before, own, after = ids[at - 1], ids[at], ids[at + 1]
+        inside = (rows.possible & rows.answered)[at] & (before == own) & (own == after)
+        at = at[inside]
     if len(at) and not rows.disorder:
         yield (
             f"{counted(len(at), 'trial stands', 'trials stand')} in the middle of a scored block under "

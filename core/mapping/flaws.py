@@ -36,7 +36,9 @@ def _other_unit(rows: TableRows, trials: Trials) -> dict[int, str]:
         units := units_of(rows.written, rows.scored & rows.answered, rows.ids.codes)
     ):
         present = np.flatnonzero(np.diff(trials.starts))
-        both = (units[0] & units[1])[rows.ids.codes[trials.row[trials.starts[present]]]]
+        first_rows = trials.row[trials.starts[present]]
+        ids = rows.ids.codes[first_rows]
+        both = (units[0] & units[1])[ids]
         found = dict.fromkeys(
             present[both].tolist(), "no score: some latencies are in seconds, and some in milliseconds"
         )

@@ -41,7 +41,8 @@ def _alphabetical(rows: TableRows, some: Trials, within: np.ndarray) -> str:
     if rows.table.software and not rows.columns.block_number:
         return ""
     ranks = np.argsort(cells.folded(rows.blocks.categories).argsort())
-    steps = np.diff(ranks[rows.blocks.codes[some.row]])[within]
+    block = rows.blocks.codes[some.row]
+    steps = np.diff(ranks[block])[within]
     one_way = (steps >= 0).all() or (steps <= 0).all()
     return "everyone’s blocks stand in alphabetical order, as after sorting" * bool(one_way)
 

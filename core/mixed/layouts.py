@@ -96,7 +96,10 @@ def _pairs(observations: Observations) -> Any:
     found = []
     for _, _, (participant, stimulus), _ in observations:
         pairs = np.sort(participant * observations.levels[1] + stimulus)
-        found.append(np.array(np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], observations.levels[1]), "i4"))
+        is_new = np.diff(pairs, prepend=-1) > 0
+        distinct = pairs[is_new]
+        both = np.divmod(distinct, observations.levels[1])
+        found.append(np.array(both, "i4"))
     participant, stimulus = np.concatenate(found, axis=1)
     return csr_array((np.ones(len(stimulus), dtype=bool), (participant, stimulus)), observations.levels)
 

@@ -103,7 +103,8 @@ class ModelData:
                 if "time" in responses and self.timed:
                     latency = trials.take(some).first_press
                 if latency is not None:
-                    seconds = np.divide(latency[kept[some]], 1000, dtype=float)
+                    latency = latency[kept[some]]
+                    seconds = np.divide(latency, 1000, dtype=float)
                     log_time = np.log(np.where(seconds > 0, seconds, np.nan))
                 yield mixed.Batch(
                     trials.condition[some][kept[some]].astype(np.intp) + 2 * place,

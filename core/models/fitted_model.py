@@ -110,7 +110,8 @@ class FittedModel:
 
     def _squared_residuals(self, batch: mixed.Batch, predictor: Floats) -> Floats:
         if batch.binary is not None:  # (x - p)² / (p (1 - p)) is the odds against what happened
-            return np.asarray(np.exp(np.where(batch.binary, -predictor, predictor)))
+            against: Floats = np.where(batch.binary, -predictor, predictor)
+            return np.exp(against)
         assert self.fit and self.fit.residual_variance and batch.normal is not None
         return np.asarray(np.square(batch.normal - predictor) / self.fit.residual_variance)
 

@@ -162,10 +162,8 @@ def _log_error(cells: Floats) -> Derivatives:
     right, wrong, criterion = cells.T
     log_odds = np.log(wrong / right)
     share, step = expit(log_odds), criterion * _RELATIVE_STEP
-    below, value, above = (
-        np.log(np.maximum(betainc(k, k, share), 1e-300))
-        for k in (criterion - step, criterion, criterion + step)
-    )
+    chances = (betainc(k, k, share) for k in (criterion - step, criterion, criterion + step))
+    below, value, above = (np.log(chance.clip(1e-300)) for chance in chances)
     log_spread = np.log(right * wrong / (right + wrong) ** 2)
     by_odds = np.exp(criterion * log_spread + gammaln(2 * criterion) - 2 * gammaln(criterion) - value)
     by_odds2 = by_odds * (criterion * (1 - 2 * share) - by_odds)

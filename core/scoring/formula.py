@@ -144,7 +144,8 @@ class Formula:
         if not within_conditions:
             return spread.sum(axis=1).sd
         with np.errstate(invalid="ignore", divide="ignore"):
-            return np.asarray(np.sqrt(spread.deviations.sum(axis=1) / (spread.n.sum(axis=1) - 2)))
+            variance: Floats = spread.deviations.sum(axis=1) / (spread.n.sum(axis=1) - 2)
+            return np.sqrt(variance)
 
 
 def _filled(values: Floats, chosen: Flags, filler: float) -> Floats:

@@ -54,9 +54,9 @@ def _standard_errors(trials: Trials, algorithm: Algorithm) -> tuple[Floats, Floa
         variance = squares.sum(axis=0)
         # A few slow trials make the variance itself uncertain, which Satterthwaite's rule allows for.
         variance_of_variance = np.sum(block_sums(squared * squared) - squares**2 / n, axis=0, where=n > 0)
-        return np.sqrt(variance), np.fmin(
-            np.fmax(2 * variance**2 / variance_of_variance, _FEWEST_DF), others.sum(axis=0)
-        )
+        df = 2 * variance**2 / variance_of_variance
+        df = np.fmax(df, _FEWEST_DF)
+        return np.sqrt(variance), np.fmin(df, others.sum(axis=0))
 
 
 def intervals(study: Study, measure: str | None = None) -> pd.DataFrame:

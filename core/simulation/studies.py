@@ -180,9 +180,9 @@ def _responses(
         related = effects.stimulus_correlation
         item = stable.multivariate_normal([0, 0], [[1, related], [related, 1]], len(_STIMULI))
         item = item * np.sqrt(effects.stimulus_variance) + poor_shift * poor[:, None]
-        return np.asarray(
-            np.take_along_axis(person, condition.astype(np.intp), axis=1) + item[stimulus, condition]
-        )
+        of_person = np.take_along_axis(person, condition.astype(np.intp), axis=1)
+        total: Floats = of_person + item[stimulus, condition]
+        return total
 
     is_attribute = stimulus >= _CATEGORIES.index("Good") * _PER_CATEGORY
     switch = np.diff(is_attribute, axis=1, prepend=is_attribute[:, :1]) & ~single

@@ -128,9 +128,8 @@ def _name_blocks(block: Ints, run: Ints, stated: Column, order: np.ndarray) -> t
     for own in by_run.values():
         said = {at: names[number] for at, number in enumerate(own) if isinstance(names[number], str)}
         fitting = {key: usual for key, usual in _ORDERS.items() if said.items() <= set(enumerate(usual))}
-        usual = (
-            next(iter(fitting.values())) if len(fitting) == 1 else fitting.get(order[first_rows[own[0]]], ())
-        )
+        first_row = int(first_rows[own[0]])
+        usual = next(iter(fitting.values())) if len(fitting) == 1 else fitting.get(order[first_row], ())
         # With one block that cannot be named, the others' names would hide that it is left out.
         named = len(said) == len(own) or len(own) <= len(usual)
         for at, number in enumerate(own):

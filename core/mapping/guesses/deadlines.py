@@ -80,7 +80,8 @@ def _densest(latencies: Floats, errors: Ints, correct: Ints) -> Band | None:
         np.searchsorted(correct, correct[start[best]]), np.searchsorted(values, first[best] - _TIMER_SLACK)
     )
     begins = values[edge] if errors[start[best]] - errors[edge] > 1 else first[best]
-    ends = latencies[steps[end[best]] - 1]
+    past = int(steps[end[best]])
+    ends = latencies[past - 1]
     return Band(float(begins), float(ends), bool(outlasting[best]), bool(at_the_end[best]))
 
 
