@@ -98,5 +98,5 @@ def test_a_model_joins_the_outcomes_only_when_asked(confirmed):
 def test_a_single_category_iat_is_refused_the_four_category_models():
     app = opened("battery")
     run(app.selectbox(key="measure").select_index(1))
-    assert "support three of the six" in text(app)
+    assert "suit three of the six" in text(app)
     assert "standard IAT" in press(app, "Quad").error[0].value
