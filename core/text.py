@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -97,3 +98,8 @@ def first_few(names: Sequence[str], most: int = 8) -> str:
     """As in "a, b and 12 more", with every name whole."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def shared_start(names: Sequence[Sequence[str]]) -> int:
+    """With how many of the same letters, or words, they all begin."""
+    return len(list(takewhile(lambda own: len(set(own)) == 1, zip(*names, strict=False))))

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from os.path import commonprefix
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from ..table import cells
 from ..table.cells import Column
 from ..table.names import mentions
 from ..table.stretches import changes
+from ..text import shared_start
 from .columns import one_spelling
 from .labels import valence_of
 from .rows import TableRows
@@ -77,10 +77,10 @@ class Pairings:
     def names(self) -> list[str]:
         """As in "Flowers + Good"; none where the file has only numbers or placeholders such as targetA."""
         seen = [name for name, signs in zip(self.items, self.patterns.T, strict=True) if signs.all()]
-        shared = commonprefix(seen)
+        shared = shared_start(seen)
         if not self.named or any(map(_PLACEHOLDER.fullmatch, seen)):
             return []
-        skip = len(shared) if len(shared) > 3 else 0
+        skip = shared if shared > 3 else 0
         return [
             " + ".join("/".join(name[skip:] for name in group) for group in pair) for pair in self.partners()
         ]

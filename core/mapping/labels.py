@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
-from os.path import commonprefix
 
 from ..settings import Condition, Measure
 from ..table.cells import MISSING, fold
 from ..table.names import plain
 from ..tasks import TASKS, Kind
+from ..text import shared_start
 
 PRACTICE = (
     r"practi[cs]e|pr[aá]c?tica|pratique|pract|prac|training|train|prova|übung|uebung|"
@@ -200,7 +200,7 @@ def _paired(conditions: list[Condition]) -> list[tuple[Condition, Condition]]:
         names = [fold(condition.name) for condition in pair]
         if side_of(names[0]) is not None and side_of(names[0]) == side_of(names[1]):
             return 0
-        return len(commonprefix(names)) + len(commonprefix([name[::-1] for name in names]))
+        return shared_start(names) + shared_start([name[::-1] for name in names])
 
     pairs, free = [], set(conditions)
     for pair in sorted(combinations(conditions, 2), key=likeness, reverse=True):
@@ -260,7 +260,7 @@ def _measure(first: Condition, second: Condition, several: bool) -> Measure:
 
 def _without_shared_start(a: Condition, b: Condition) -> tuple[Condition, Condition, str]:
     """ "iat.Milkgood" and "iat.Milkbad" are the conditions Milkgood and Milkbad of the measure "iat"."""
-    shared = re.sub(r"[^_.]*$", "", commonprefix([a.name, b.name]))
+    shared = re.sub(r"[^_.]*$", "", a.name[: shared_start([a.name, b.name])])
     if not (a.name[len(shared) :] and b.name[len(shared) :]):
         return a, b, ""
     return a.replace(name=a.name[len(shared) :]), b.replace(name=b.name[len(shared) :]), shared.strip(_MARKS)

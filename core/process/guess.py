@@ -1,7 +1,6 @@
 """A guess at which categories are the targets and which the attributes."""
 
 import re
-from os.path import commonprefix
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from ..mapping.labels import side_of
 from ..settings import Condition, Measure
 from ..settings.process import Categories
 from ..study import Study
+from ..text import shared_start
 from .labels import category_labels, from_parts, labels_in, name_of, sides_in_a, stem
 
 _POSITIVE = re.compile(r"\b(good|pos|pleasant|buon|gut|goed|bon|bueno|piacevol|attribute ?a|att ?a)")
@@ -46,7 +46,7 @@ def _halves(labels: list[str]) -> tuple[list[str], list[str]]:
         first = [label for label in labels if _valence(label) == _valence(labels[0])]
     else:
         stems = [stem(label).casefold() for label in labels]
-        beginning = stems[0][: len(commonprefix(stems)) + 1] if stems else ""
+        beginning = stems[0][: shared_start(stems) + 1] if stems else ""
         first = [label for label, own in zip(labels, stems, strict=True) if own.startswith(beginning)]
     return first, [label for label in labels if label not in first]
 

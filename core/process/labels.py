@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
 
 import pandas as pd
 
@@ -10,7 +9,7 @@ from ..errors import InputError, choose_column
 from ..settings import Measure
 from ..settings.process import Categories
 from ..study import Study
-from ..text import listed
+from ..text import listed, shared_start
 from ..trials import A, Trials
 from .trees import CATEGORIES
 
@@ -35,7 +34,7 @@ def stem(label: str) -> str:
 def name_of(labels: Sequence[str]) -> str:
     """What to call a category that goes by several labels."""
     stems = list(dict.fromkeys(map(stem, labels)))
-    shared = commonprefix(stems).rstrip(" _-.")
+    shared = "".join(stems[:1])[: shared_start(stems)].rstrip(" _-.")
     return shared if len(stems) == 1 or len(shared) >= 3 else " / ".join(stems)
 
 

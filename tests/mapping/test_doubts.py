@@ -227,6 +227,20 @@ CASES = {
         ["score them with it"],
         D1,
     ),
+    **{
+        f"a label that is mistyped in a block's {edge} row": (
+            PLAIN.assign(
+                block=ALL.block.mask(
+                    ALL.index == ALL.query("participant == 2 and block == 'test_compatible'").index[at],
+                    "test_compatibel",
+                )
+            ),
+            {},
+            ["score them with it"],
+            D1,
+        )
+        for edge, at in (("first", 0), ("last", -1))
+    },
     "a label that is mistyped for everyone": (
         PLAIN.assign(
             block=ALL.block.mask((ALL.block == "test_compatible") & (ALL.trial == 9), "test_compatibel")

@@ -13,6 +13,7 @@ from core.words.pairs import SIDES
 from pages.hosting import capacity
 from pages.words import models, setup
 from tests.pages.visiting import page_app, text
+from tests.support import require
 from tests.words import toys
 
 
@@ -39,6 +40,7 @@ def uploads():
 
 
 def test_without_vectors_each_download_is_offered_with_its_size_and_accuracy(cache):
+    require(not catalogue.why_unavailable("minilm"), "ONNX Runtime")
     app = visit()
     assert [button.label for button in app.button] == ["Download, 400 MB", "Download, 90 MB"]
     assert "**.41** once you have this, and .51 with every download" in text(app)
@@ -52,7 +54,7 @@ def test_a_failed_download_is_explained_and_can_be_tried_again(monkeypatch):
     monkeypatch.setattr(setup, "fetch", fail)
     app = visit().button[0].click().run()
     assert "could not be reached" in app.error[0].value
-    assert (len(app.button), len(app.run().error)) == (2, 0)
+    assert (app.button[0].label, len(app.run().error)) == ("Download, 400 MB", 0)
 
 
 def test_warriners_licence_is_shown_before_its_download(uploads):

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from itertools import pairwise
-from os.path import commonprefix
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from ...arrays import Flags, Ints
 from ...table import Table, cells
 from ...table.cells import Column
 from ...table.names import named_like, role_of, words_of
+from ...text import shared_start
 from .. import limits
 from ..exports.qualtrics import Survey
 from ..proposals import with_columns
@@ -101,7 +101,7 @@ def _are_blocks(slots: dict[str, Slot]) -> bool:
 def short_names(names: list[str]) -> list[str]:
     """Without the words at the start that all share, unless only a number would be left."""
     split = [name.split() for name in names]
-    shared = len(commonprefix([words[:-1] for words in split]))
+    shared = shared_start([words[:-1] for words in split])
     return [re.sub(r"(?<=\b[^\W\d]) (?=\d)", "", " ".join(words[shared:])) for words in split]
 
 

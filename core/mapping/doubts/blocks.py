@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
+from ...arrays import Flags, Ints
 from ...errors import InputError
 from ...questions import Question, answer, comma_list
 from ...table import cells
@@ -174,23 +175,45 @@ def _sequence(scored: Scored) -> Iterator[InputError]:
         )
 
 
+def _beside_blocks(scored: Scored) -> tuple[Ints, Ints, Flags]:
+    """Unscored trials next to scored ones; those neighbours; and which of them are inside a block."""
+    rows, at = scored.rows, scored.at
+    steps = np.diff(at)
+    same = ~changes(scored.person, rows.blocks.codes[at])[1:]
+    inside = np.append(same & (steps <= SHORTEST_BLOCK), np.zeros(len(at) + 1, dtype=bool))
+    stray, beside = np.append(at + 1, at - 1), np.tile(at, 2)
+    stray = stray.clip(0, len(rows) - 1)
+    kept = rows.candidates[stray] & rows.answered[stray] & ~rows.scored[stray]
+    kept &= rows.ids.codes[stray] == rows.ids.codes[beside]
+    return stray[kept], beside[kept], inside[kept]
+
+
 def _mistyped(scored: Scored) -> Iterator[Question]:
     """Trials inside a block under another label. Fillers have theirs for everyone, and spelt differently."""
-    rows, measure, at = scored.rows, scored.measure, scored.at
+    rows, measure = scored.rows, scored.measure
     if scored.confirmed("unanswered") or rows.disorder or rows.table.software or measure.task.blocks_recur:
         return
-    block, labels, steps = rows.blocks.codes, rows.blocks.categories, np.diff(at)
-    gap = ~changes(scored.person, block[at])[1:] & (steps > 1) & (steps <= SHORTEST_BLOCK)
-    stray = at[:-1][gap] + 1
-    stray = stray[rows.candidates[stray] & rows.answered[stray] & ~rows.scored[stray]]
-    stray = stray[rows.ids.codes[stray] == rows.ids.codes[stray - 1]]
+    block, labels = rows.blocks.codes, rows.blocks.categories
+    stray, beside, inside = _beside_blocks(scored)
     for code in np.unique(block[stray]):
-        own = stray[block[stray] == code]
-        label, around = str(labels[code]), str(labels[block[own[0] - 1]])
-        rare = len(np.unique(rows.ids.codes[own])) < scored.people / 4
-        if label in measure.single_blocks or (block[own - 1] != block[own[0] - 1]).any():
-            continue
-        if rare or SequenceMatcher(None, label[:100], around[:100]).ratio() > 0.8:
+        mine = block[stray] == code
+        if inside[mine].any():
+            mine &= inside
+        own, neighbours = stray[mine], block[beside[mine]]
+        label = str(labels[code])
+        likeness = {
+            str(each): SequenceMatcher(None, label[:100], each[:100]).ratio()
+            for each in labels[np.unique(neighbours)]
+        }
+        around = max(likeness, key=likeness.__getitem__)
+        people = len(np.unique(rows.ids.codes[own]))
+        alike = likeness[around] > 0.8
+        if inside[mine].any():
+            doubtful = len(likeness) == 1 and (people < scored.people / 4 or alike)
+        else:  # at a block's edge stand instructions too, but for everyone
+            lone = people == 1 < scored.people and np.count_nonzero(block == code) <= 2
+            doubtful = lone and (alike or around in label)
+        if doubtful and label not in measure.single_blocks:
             parts = filter(None, (measure.a.practice, measure.a.test, measure.b.practice, measure.b.test))
             mended = [
                 ALTERNATIVES.join([*part, *[label] * (cells.fold(around) in map(cells.fold, part))])
@@ -198,7 +221,7 @@ def _mistyped(scored: Scored) -> Iterator[Question]:
             ]
             alone = all(each.blocks == measure.blocks for each in rows.mapping.measures)
             yield Question(
-                f'Trials labelled "{label}" stand in the middle of "{around}". Do they belong to it?',
+                f'Trials labelled "{label}" stand among those of "{around}". Do they belong to it?',
                 [
                     *[answer("Yes, score them with it", blocks=comma_list(mended))] * alone,
                     answer("No, leave them out", confirm=["unanswered"]),
