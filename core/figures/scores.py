@@ -45,7 +45,12 @@ def _mean_line(x: list[float], y: list[float], mean: float) -> Spec:
 
 
 def participants(
-    table: pd.DataFrame, order: Order = "file", *, intervals: bool = False, excluded: bool = True
+    table: pd.DataFrame,
+    order: Order = "file",
+    *,
+    intervals: bool = False,
+    excluded: bool = True,
+    mean: bool = True,
 ) -> Figure:
     """One point for each participant. `intervals` draws the table's `d_low` to `d_high`."""
     rows = np.flatnonzero(table["d_before_exclusion" if excluded else "d"].notna())
@@ -69,7 +74,7 @@ def participants(
     )
     margin = max(0.7, 0.015 * len(rows))
     limits = [-margin, len(rows) - 1 + margin]
-    if table["d"].count() > 1:
+    if mean and table["d"].count() > 1:
         traces.append(_mean_line(limits, [table["d"].mean()] * 2, table["d"].mean()))
     if len(rows) <= _MOST_NAMED:
         x = theme.category_axis(

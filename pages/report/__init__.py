@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from core.analysis import Analysis
+from core.outcomes.people import pooling_question
 from core.reports.manuscript import Body, Manuscript
 from core.reports.parts import NAMES, available_parts, chosen_parts, part, with_parts
 from core.reports.publication import uses_codes
@@ -14,7 +15,7 @@ from core.settings import Settings
 from core.settings.outcomes import PartName
 from core.text import counted
 from pages.hosting import capacity
-from pages.shared import session, widgets
+from pages.shared import asking, session, widgets
 
 _FORMATS = (
     ("docx", "Word document", "description", "In APA style, to edit into your paper."),
@@ -31,6 +32,10 @@ _FORMATS = (
 def show() -> None:
     widgets.heading("Report")
     analysis = session.require_study("Get your method and results in APA style, and a zip to deposit.")
+    if question := pooling_question(analysis.study, analysis.scores()):
+        widgets.headline("One thing needs your answer before the report is written.")
+        asking.ask(question)
+        return
     top = st.container()
     _contents(analysis.settings)
     st.toggle(

@@ -14,6 +14,7 @@ from core.scoring import offered_algorithms
 from core.scoring.inference import correlation
 from core.scoring.summary import Summary
 from core.text import number
+from pages.results.options import may_pool
 from pages.shared import selection, widgets
 from pages.shared.widgets import escape
 
@@ -97,7 +98,9 @@ def _points(analysis: Analysis, summary: Summary) -> None:
     if precise:
         ends = analysis.intervals(summary.measure)
         table = table.join(ends.drop(columns="participant"))
-    figure = figures.participants(table, order, intervals=precise, excluded=bool(excluded))
+    figure = figures.participants(
+        table, order, intervals=precise, excluded=bool(excluded), mean=may_pool(analysis)
+    )
     _draw(analysis, summary, figure, "D of each participant", _CONVENTION, table)
 
 
@@ -191,7 +194,7 @@ def _software(analysis: Analysis, summary: Summary) -> None:
 def show(analysis: Analysis, summary: Summary) -> None:
     if summary.table["d_before_exclusion"].isna().all():
         return
-    anyone = summary.d.n > 0
+    anyone = summary.d.n > 0 and may_pool(analysis)
     views: list[tuple[str, Callable[[Analysis, Summary], None], bool]] = [
         ("Participants", _points, True),
         ("Distribution", _distribution, anyone),

@@ -119,5 +119,8 @@ def test_the_mean_waits_until_each_person_counts_once():
     first, again = (core.simulate(size, seed=size, plant=False) for size in (20, 2))
     app = opened(pd.concat([first, again]))
     assert "needs one answer first" in text(app) and "(21)" not in text(app)
+    assert "Mean, " not in app.get("plotly_chart")[0].proto.spec and "Summary" not in [
+        tab.label for tab in app.tabs
+    ]
     next(button for button in app.button if button.label == "The first").click()
-    assert "(19)" in text(run(app))
+    assert "(19)" in text(run(app)) and "Mean, " in app.get("plotly_chart")[0].proto.spec
