@@ -72,7 +72,8 @@ def screen(study: Study, measure: Measure, counted: Tally) -> Screening:
         fast_share = counted.under(TOO_FAST) / by_condition.sum(axis=(0, 1))
         error_rate = np.fmax.reduce(in_time[:, ERROR] / in_time.sum(axis=1))
     chosen = study.settings.scoring.excluded
-    positions = study.participants.get_indexer(pd.Index([each.participant for each in chosen], dtype="str"))
+    names = [each.participant for each in chosen]
+    positions = study.participants.get_indexer(pd.Index(names, dtype="str")).tolist() if names else []
     by_hand = {int(at): each.reason for at, each in zip(positions, chosen, strict=True) if at >= 0}
     pooling = study.settings.mapping.repeated_runs == "pool"
     unscorable = _wrong_lengths(counts.sum(axis=2), measure, pooling) | study.flaws[measure.name]

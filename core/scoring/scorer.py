@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.internals import create_dataframe_from_blocks
 
 from ..arrays import Floats
 from ..errors import InputError, choose_column
@@ -118,7 +120,7 @@ class MeasureScorer:
         reason_codes = np.zeros(people, dtype=np.intp)
         reason_codes[list(reasons)] = np.arange(1, len(reasons) + 1)
         columns = {
-            "participant": self.study.participants.array,
+            "participant": self.study.participants.array.copy(),
             "measure": _throughout(self.measure.name, people),
             "algorithm": _throughout(algorithm.name, people),
             "d": np.where(excluded, np.nan, before_exclusion),
@@ -129,7 +131,7 @@ class MeasureScorer:
             "d_before_exclusion": before_exclusion,
             "flag_fast": self.screening.too_fast,
             "flag_errors": self.screening.error_prone(scoring),
-            "flag_training": self.study.untrained[self.measure.name],
+            "flag_training": self.study.untrained[self.measure.name].copy(),
             "n_scored": moments.n.sum(axis=(0, 1, 2)).astype(int),
             **descriptives(self.study, self.measure, self.counted),
             "block_order": _texts(
@@ -139,8 +141,8 @@ class MeasureScorer:
             "condition_b": _throughout(self.measure.b.name, people),
         }
         if self.measure.name in self.study.tool_scores:
-            columns["d_software"] = self.study.tool_scores[self.measure.name]
-        return pd.DataFrame(columns, copy=False)
+            columns["d_software"] = self.study.tool_scores[self.measure.name].copy()
+        return _frame(columns, people)
 
     def _first_condition(self) -> np.ndarray:
         starts = self.trials.starts
@@ -148,6 +150,16 @@ class MeasureScorer:
         first = np.full(len(present), 2)
         first[present] = self.trials.condition[starts[:-1][present]]
         return first
+
+
+def _frame(columns: dict[str, Any], rows: int) -> pd.DataFrame:
+    """`pd.DataFrame` would inspect each of forty columns, which takes a fifth of a usual study's time."""
+    blocks = [
+        (each[None] if isinstance(each, np.ndarray) else each, np.array([at]))
+        for at, each in enumerate(columns.values())
+    ]
+    frame: pd.DataFrame = create_dataframe_from_blocks(blocks, pd.RangeIndex(rows), pd.Index(list(columns)))
+    return frame
 
 
 def _texts(labels: list[str], codes: np.ndarray) -> pd.api.extensions.ExtensionArray:

@@ -192,3 +192,19 @@ def test_people_on_either_side_of_a_batch_follow_the_formula(name):
     people = ["1", "255", "257", "512", "513", "520"]
     assert np.isnan(ours["256"])
     assert ours[people].tolist() == pytest.approx([formula(name, frame, each) for each in people], abs=1e-12)
+
+
+def test_editing_the_table_changes_neither_another_column_nor_the_study():
+    study = core.load(
+        core.simulate(6, seed=1), blocks=["test_compatible", "test_incompatible"], algorithm="D1"
+    )
+    before, edited = (core.score(study).table for _ in range(2))
+    before = before.copy()
+    edited.loc[0, ["participant", "flag_training", "d_practice", "d_before_exclusion"]] = [
+        "Ann",
+        True,
+        9.0,
+        9.0,
+    ]
+    assert edited[["d", "d_test"]].equals(before[["d", "d_test"]])
+    assert core.score(study).table.equals(before)
