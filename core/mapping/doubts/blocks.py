@@ -211,7 +211,7 @@ def _mistyped(scored: Scored) -> Iterator[Question]:
         if inside[mine].any():
             doubtful = len(likeness) == 1 and (people < scored.people / 4 or alike)
         else:  # at a block's edge stand instructions too, but for everyone
-            lone = people == 1 < scored.people and np.count_nonzero(block == code) <= 2
+            lone = people == 1 < scored.people and int(np.count_nonzero(block == code)) <= 2
             doubtful = lone and (alike or around in label)
         if doubtful and label not in measure.single_blocks:
             parts = filter(None, (measure.a.practice, measure.a.test, measure.b.practice, measure.b.test))
