@@ -37,6 +37,7 @@ def test_no_page_asks_another_host_for_anything(visitor):
     # A request that the Content-Security-Policy stops never reaches the network, but still counts.
     page.on("console", lambda line: "Content Security Policy" in line.text and refused.append(line.text))
     visitor.open_example()
+    page.set_default_timeout(400_000)  # on its first visit, Predict from words learns from the ratings
     titles = page.get_by_test_id("stSidebarNavLink").all_inner_texts()
     assert len(titles) == sum("def show()" in page.read_text() for page in ROOT.glob("pages/*/__init__.py"))
     for title in titles:
