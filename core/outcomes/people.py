@@ -170,9 +170,11 @@ def pooling_question(study: Study, scores: Scores) -> VariableQuestion | None:
     """
     if doubt := study.before_pooling:
         return VariableQuestion(doubt.problem, doubt.answers, doubt.where, doubt.advice)
+    if study.settings.mapping.repeated_runs or not study.file_ids.has_duplicates:
+        return None
     scored = np.any([~scores.of(each.name)["excluded"].to_numpy() for each in study.measures], axis=0)
     ids = study.file_ids[scored]
-    if study.settings.mapping.repeated_runs or not ids.has_duplicates:
+    if not ids.has_duplicates:
         return None
     repeated = ids[ids.duplicated()].unique()
     return VariableQuestion(
