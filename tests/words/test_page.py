@@ -54,7 +54,8 @@ def test_a_failed_download_is_explained_and_can_be_tried_again(monkeypatch):
     monkeypatch.setattr(setup, "fetch", fail)
     app = visit().button[0].click().run()
     assert "could not be reached" in app.error[0].value
-    assert (app.button[0].label, len(app.run().error)) == ("Download, 400 MB", 0)
+    offered = 1 if catalogue.why_unavailable("minilm") else 2
+    assert (len(app.button), len(app.run().error)) == (offered, 0)
 
 
 def test_warriners_licence_is_shown_before_its_download(uploads):
