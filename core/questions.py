@@ -48,6 +48,10 @@ class VariableQuestion(Question):
     """It leaves the scores alone, and holds up only what uses that variable, or pools the participants."""
 
 
+class FileQuestion(VariableQuestion):
+    """Its likeliest answer is one more file."""
+
+
 def comma_list(labels: Iterable[str]) -> str:
     """For an option. A label with a comma of its own is put in quotation marks."""
     text = io.StringIO()

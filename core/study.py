@@ -7,7 +7,7 @@ import pandas as pd
 
 from .arrays import Flags, Floats
 from .errors import InputError, choose_column
-from .questions import Question
+from .questions import VariableQuestion
 from .reprs import brief
 from .settings import Measure, Settings
 from .table import Table
@@ -38,7 +38,7 @@ class Study:
     tool_scores: dict[str, Floats]  # by measure: the software's own D for each participant, where it has one
     row_counts: dict[str, int]  # what became of the table's rows; adds up to their number
     notes: tuple[str, ...]  # what the reader of the results should know about the mapping
-    before_pooling: Question | None = None  # a doubt that changes no one's D, but any result of the sample
+    before_pooling: VariableQuestion | None = None  # it changes no one's D, but any result of the sample
     as_mapped: Study | None = None  # before some participants' conditions were reversed
     ruled_out: dict[str, list[tuple[str, Flags]]] | None = (
         None  # by measure, where a subset keeps the whole's
@@ -68,6 +68,11 @@ class Study:
                 choose_column("correct"),
                 self.table.name,
             )
+
+    def check_one_task(self) -> None:
+        """For whatever pools the participants, who may have taken different IATs."""
+        if self.before_pooling:
+            raise self.before_pooling.with_traceback(None)
 
     def measure(self, name: str | None = None) -> Measure:
         """The measure of that name, or the first."""

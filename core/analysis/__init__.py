@@ -20,7 +20,9 @@ from ..mapping import TableRows, build_study, evidence
 from ..mapping.design import draw
 from ..mapping.doubts import column_fault
 from ..progress import Progress, silent
+from ..questions import VariableQuestion
 from ..scoring import Scores, cleaned_trials, correction, score, worked
+from ..scoring.pooling import pooling_question
 from ..settings import Rows, Settings
 from ..settings.hypotheses import Association, Comparison, Hypothesis, PredictionChoices
 from ..settings.models import Subset
@@ -156,6 +158,15 @@ class Analysis(Lazy):
     @result(*_SCORES)
     def scores(self) -> Scores:
         return score(self.study)
+
+    @result(*_SCORES)
+    def pooling_question(self) -> VariableQuestion | None:
+        """What a mean or a test of the whole sample waits for."""
+        return pooling_question(self.study, self.scores())
+
+    def check_pooling(self) -> None:
+        if question := self.pooling_question():
+            raise question.with_traceback(None)
 
     @result(*_SCORES)
     def scores_with_intervals(self) -> pd.DataFrame:
@@ -349,8 +360,10 @@ class Analysis(Lazy):
     def correlations(self) -> Correlations | None:
         from ..outcomes.associations import correlate
 
-        columns = self.settings.outcomes.correlated
-        return correlate(self.people_for(matrix=True), list(map(str, columns))) if columns else None
+        if not (columns := self.settings.outcomes.correlated):
+            return None
+        self.check_pooling()
+        return correlate(self.people_for(matrix=True), list(map(str, columns)))
 
     # Hypotheses
 
@@ -358,18 +371,21 @@ class Analysis(Lazy):
     def compared(self, hypothesis: Comparison) -> Compared:
         from ..hypotheses.comparing import compare
 
+        self.check_pooling()
         return compare(self.people_for(hypothesis), hypothesis)
 
     @result(*_PEOPLE)
     def correlated(self, hypothesis: Association) -> Correlated:
         from ..hypotheses.correlating import correlate_pair
 
+        self.check_pooling()
         return correlate_pair(self.people_for(hypothesis), hypothesis)
 
     @result(*_PEOPLE, "outcomes.seed")
     def predicted(self, hypothesis: PredictionChoices) -> Prediction:
         from ..outcomes.prediction import predict_outcome
 
+        self.check_pooling()
         return predict_outcome(
             self.people_for(hypothesis), hypothesis, self.settings.outcomes.seed, self.progress
         )
@@ -400,6 +416,7 @@ class Analysis(Lazy):
     def robustness(self, measure: str) -> Robustness:
         from ..outcomes.robustness import under_every_scoring
 
+        self.check_pooling()
         choices, hypotheses = self.settings.outcomes.robustness, self.settings.outcomes.hypotheses
         if choices.result in (None, "hypothesis"):
             if found := next(filter(None, map(self.rescored, hypotheses[choices.hypothesis :])), None):

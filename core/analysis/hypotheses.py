@@ -11,7 +11,6 @@ from ..errors import InputError
 from ..hypotheses.comparing import Compared
 from ..hypotheses.correlating import Correlated
 from ..hypotheses.on_trials import OnTrials
-from ..outcomes.people import pooling_question
 from ..outcomes.prediction import Prediction
 from ..outcomes.robustness import Robustness
 from ..progress import Progress, silent
@@ -40,8 +39,6 @@ class Tested:
 
 
 def on_scores(analysis: Analysis, hypothesis: Hypothesis) -> Compared | Correlated | Prediction:
-    if question := pooling_question(analysis.study, analysis.scores()):
-        raise question
     if isinstance(hypothesis, Comparison):
         return analysis.compared(hypothesis)
     return (

@@ -172,6 +172,7 @@ def fit_models(study: Study, progress: Progress = silent) -> ModelResults:
     >>> list(results.comparison["model"])
     ['A1', 'A2', 'A3', 'A4', 'T1', 'T2', 'T3', 'T4']
     """
+    study.check_one_task()
     together = 1 < len(study.measures) <= MOST_MEASURES_TOGETHER
     parts = len(study.measures) + together
     singles = {

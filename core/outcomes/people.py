@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..questions import VariableQuestion, answer
 from ..reprs import brief
 from ..scoring import ALGORITHMS, MeasureScorer, Scores
 from ..settings import Measure
@@ -20,7 +19,7 @@ from ..settings.outcomes import Labels
 from ..settings.variables import Difference
 from ..study import Study
 from ..table.names import plain
-from ..text import counted, listed, shortened
+from ..text import listed, shortened
 from ..variables import Variables
 from ..variables.making import numbers_of, renamed
 
@@ -161,32 +160,6 @@ def _from_models(fits: ModelResults, measure: Measure, notes: list[str]) -> Iter
             yield from _from_trials(keeping(fits.study, measure.name, stimuli), measure, pick)
     except InputError as error:
         notes.append(f"{measure.name} has no D from its best stimuli. {error.problem}")
-
-
-def pooling_question(study: Study, scores: Scores) -> VariableQuestion | None:
-    """What a result of the whole sample must wait for.
-
-    Runs under one ID would count twice in a test, or part someone's first sitting from their second.
-    """
-    if doubt := study.before_pooling:
-        return VariableQuestion(doubt.problem, doubt.answers, doubt.where, doubt.advice)
-    if study.settings.mapping.repeated_runs or not study.file_ids.has_duplicates:
-        return None
-    scored = np.any([~scores.of(each.name)["excluded"].to_numpy() for each in study.measures], axis=0)
-    ids = study.file_ids[scored]
-    if not ids.has_duplicates:
-        return None
-    repeated = ids[ids.duplicated()].unique()
-    return VariableQuestion(
-        f"The task was begun more than once under {counted(len(repeated), 'ID')} ({listed(repeated)}), "
-        "and a test must count each person once. Which run counts?",
-        [
-            answer("The last, as after a crash", runs="last"),
-            answer("The first", runs="first"),
-            answer("Each: they are different people", runs="separate"),
-        ],
-        study.table.name,
-    )
 
 
 def gather_people(

@@ -96,6 +96,7 @@ def fit_process(
     >>> list(fit.estimates["parameter"])
     ['AC1', 'AC2', 'D', 'G', 'OB']
     """
+    study.check_one_task()
     description = describe(model)
     choices = study.settings.process.given(
         group=group,

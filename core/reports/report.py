@@ -7,7 +7,6 @@ from typing import Any
 from ..analysis import Analysis, analysis_of
 from ..analysis.results import EVERYTHING, attempt, result
 from ..errors import InputError
-from ..outcomes.people import pooling_question
 from ..progress import Progress, silent
 from ..references import bibtex, ris
 from ..settings.outcomes import PartName
@@ -33,8 +32,7 @@ class Report:
 
 def _as_reported(analysis: Analysis) -> Analysis:
     """Without the choices of the parts that are left out. There is no report without scores."""
-    if question := pooling_question(analysis.study, analysis.scores()):
-        raise question
+    analysis.check_pooling()
     names = chosen_parts(analysis.settings)
     return analysis.with_settings(outcomes=analysis.settings.outcomes.only(names).replace(report=names))
 

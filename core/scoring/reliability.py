@@ -108,6 +108,7 @@ def _split_halves(
     progress: Progress,
     among: Flags | bool = True,
 ) -> list[SplitHalf]:
+    scorer.study.check_one_task()
     choices = scorer.study.settings.outcomes
     samples = np.array([[_included(scorer, algorithm) & among] for algorithm in algorithms])
     if splits is None:

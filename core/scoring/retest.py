@@ -100,6 +100,7 @@ def retest(study: Study, scores: Scores | None = None) -> list[Retest]:
     >>> [(each.first, each.second) for each in core.retest(study)]
     [('IAT, run 1', 'IAT, run 2')]
     """
+    study.check_one_task()
     scores = scores or score(study)
     d = {measure.name: scores.of(measure.name)["d"].to_numpy() for measure in study.measures}
     found = []

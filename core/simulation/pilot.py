@@ -43,6 +43,7 @@ def plan_from(study: Study, measure: str | None = None) -> Pilot:
     Real latencies are not quite log-normal, so the SD of people's effect is then tuned until the simulation
     has the study's own SD of D. Reliability is not tuned, and so checks the result.
     """
+    study.check_one_task()
     chosen = study.measure(measure)
     scorer = MeasureScorer(study, chosen.name)
     scores = mean_test(scorer.table()["d"])

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core.analysis import Analysis
-from core.outcomes.people import People, pooling_question
+from core.outcomes.people import People
 from core.scoring.sittings import tasks_of
 from core.settings.columns import ScoreKey
 from core.settings.hypotheses import Association, Comparison, Hypothesis, PredictionChoices
@@ -26,10 +26,7 @@ def show() -> None:
     with title_row:
         widgets.heading("Hypotheses")
     analysis = session.require_study("Do the groups differ, did the training change D, does it go with age?")
-    if question := pooling_question(analysis.study, analysis.scores()):
-        widgets.headline("One thing needs your answer before anything is tested.")
-        asking.ask(question)
-        return
+    asking.first(analysis.pooling_question(), "anything is tested")
     with title_row:
         people = _offered(analysis)
     variables, hypotheses = analysis.variables(), analysis.settings.outcomes.hypotheses

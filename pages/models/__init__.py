@@ -8,7 +8,7 @@ from core.errors import InputError
 from core.models import ModelResults, ModelSet
 from core.reports.parts.models import sentences as wording
 from pages.models import comparison, effect, levels, shorter, stimuli
-from pages.shared import reporting, session, widgets
+from pages.shared import asking, reporting, session, widgets
 
 Tab = Callable[[ModelResults, ModelSet], None]
 
@@ -18,6 +18,7 @@ def show() -> None:
     analysis = session.require_study(
         "Would the effect hold for new people and new stimuli, and which stimuli carry it?", scored=False
     )
+    asking.first(analysis.study.before_pooling, "the models are fitted")
     try:
         results = analysis.models()
     except InputError as error:

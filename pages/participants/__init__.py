@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.outcomes.people import pooling_question
 from pages.participants import labels, making, sample, variables
 from pages.shared import asking, session, widgets
 
@@ -20,7 +19,7 @@ def show() -> None:
     # A rule or a reversal that stands in the way of the scores is mended here, so this page needs none.
     analysis = session.require_study(purpose, sample=False)
     plain = session.without_rules(analysis)
-    if question := pooling_question(plain.study, plain.scores()):
+    if question := plain.pooling_question():
         asking.ask(question, "runs")
     with widgets.open_tab(_TABS, "participants_tab") as title:
         _TABS[title](analysis if title == "The sample" else plain)

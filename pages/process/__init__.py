@@ -12,7 +12,7 @@ from core.settings import Measure
 from core.settings.process import ProcessModel
 from core.study import Study
 from pages.process import options, tabs
-from pages.shared import session, widgets
+from pages.shared import asking, session, widgets
 from pages.shared.widgets import escape
 
 _COUNTS = ("none", "one", "two", "three", "four", "five", "all")
@@ -26,6 +26,7 @@ def show() -> None:
         widgets.headline("A D score says how large the effect is. These models ask what produced it.")
         st.markdown("\n".join(f"- **{model.name}.** {model.question}" for model in MODELS.values()))
     analysis = session.require_study(scored=False)
+    asking.first(analysis.study.before_pooling, "a model is fitted")
     with widgets.showing_errors():
         _models(analysis, top)
 

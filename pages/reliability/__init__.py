@@ -15,7 +15,7 @@ from core.scoring.retest import FEWEST, repeated_measures
 from core.scoring.sittings import called
 from core.settings.outcomes import MAX_SPLITS
 from core.study import Study
-from pages.shared import selection, session, widgets
+from pages.shared import asking, selection, session, widgets
 
 
 def show() -> None:
@@ -23,6 +23,7 @@ def show() -> None:
     analysis = session.require_study(
         "How consistently does D rank your participants, and how precise is each score?"
     )
+    asking.first(analysis.study.before_pooling, "reliability is estimated")
     top = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         measure = widgets.choose_measure(analysis.measures)

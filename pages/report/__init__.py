@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 
 from core.analysis import Analysis
-from core.outcomes.people import pooling_question
 from core.reports.manuscript import Body, Manuscript
 from core.reports.parts import NAMES, available_parts, chosen_parts, part, with_parts
 from core.reports.publication import uses_codes
@@ -32,10 +31,7 @@ _FORMATS = (
 def show() -> None:
     widgets.heading("Report")
     analysis = session.require_study("Get your method and results in APA style, and a zip to deposit.")
-    if question := pooling_question(analysis.study, analysis.scores()):
-        widgets.headline("One thing needs your answer before the report is written.")
-        asking.ask(question)
-        return
+    asking.first(analysis.pooling_question(), "the report is written")
     top = st.container()
     _contents(analysis.settings)
     st.toggle(

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.outcomes.people import pooling_question
 from core.reports import scores as wording
 from pages.results import charts, options, tables
 from pages.shared import asking, session, widgets
@@ -27,7 +26,7 @@ def _results() -> None:
     with title:
         tables.downloads(analysis)
     with top:
-        if question := pooling_question(study, analysis.scores()):
+        if question := analysis.pooling_question():
             widgets.headline("Everyone has their score. The sample’s mean needs one answer first.")
             asking.ask(question)
         else:

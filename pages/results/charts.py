@@ -14,7 +14,6 @@ from core.scoring import offered_algorithms
 from core.scoring.inference import correlation
 from core.scoring.summary import Summary
 from core.text import number
-from pages.results.options import may_pool
 from pages.shared import selection, widgets
 from pages.shared.widgets import escape
 
@@ -99,7 +98,7 @@ def _points(analysis: Analysis, summary: Summary) -> None:
         ends = analysis.intervals(summary.measure)
         table = table.join(ends.drop(columns="participant"))
     figure = figures.participants(
-        table, order, intervals=precise, excluded=bool(excluded), mean=may_pool(analysis)
+        table, order, intervals=precise, excluded=bool(excluded), mean=not analysis.pooling_question()
     )
     _draw(analysis, summary, figure, "D of each participant", _CONVENTION, table)
 
@@ -194,11 +193,11 @@ def _software(analysis: Analysis, summary: Summary) -> None:
 def show(analysis: Analysis, summary: Summary) -> None:
     if summary.table["d_before_exclusion"].isna().all():
         return
-    anyone = summary.d.n > 0 and may_pool(analysis)
+    anyone = summary.d.n > 0 and not analysis.pooling_question()
     views: list[tuple[str, Callable[[Analysis, Summary], None], bool]] = [
         ("Participants", _points, True),
         ("Distribution", _distribution, anyone),
-        ("Practice and test", _practice_test, summary.has_practice),
+        ("Practice and test", _practice_test, summary.has_practice and not analysis.pooling_question()),
         (
             "Algorithms",
             _algorithms,

@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from core.analysis import Analysis
-from core.outcomes.people import pooling_question
 from core.scoring import ALGORITHMS, algorithm_for, errors_corrected, offered_algorithms, valid_algorithms
 from core.scoring.sittings import sittings_with
 from core.settings import Measure
@@ -89,8 +87,3 @@ def cautions(study: Study, measure: Measure) -> None:
     if study.notes:
         with st.expander(f"Notes on the data ({len(study.notes)})", type="compact"):
             st.markdown("\n".join(f"- {escape(note)}" for note in study.notes))
-
-
-def may_pool(analysis: Analysis) -> bool:
-    """Until then, the page shows each person's score and nothing about the sample."""
-    return pooling_question(analysis.study, analysis.scores()) is None

@@ -12,7 +12,6 @@ from core.reports.tables import latex_bytes, word_bytes
 from core.scoring import cleaned_trials
 from core.scoring.summary import Summary
 from pages.results.charts import trials_of_selected
-from pages.results.options import may_pool
 from pages.shared import widgets
 
 _HEADINGS = {
@@ -53,7 +52,7 @@ def downloads(analysis: Analysis) -> None:
         st.markdown("**Cleaned trials**  \n:gray[Each trial as it was scored, or why it was dropped]")
         trials = sum(map(len, study.trials.values()))
         widgets.data_downloads(partial(cleaned_trials, study), "cleaned_trials", side="left", rows=trials)
-        if not may_pool(analysis):
+        if analysis.pooling_question():
             return
         st.markdown("**Tables**  \n:gray[In APA style, for every measure]")
         makers = [
@@ -95,7 +94,9 @@ def show(analysis: Analysis, summary: Summary) -> None:
         "Block order": (wording.order_table,),
     }
     titles = (
-        [*published, "Every participant"] if summary.d.n and may_pool(analysis) else ["Every participant"]
+        [*published, "Every participant"]
+        if summary.d.n and not analysis.pooling_question()
+        else ["Every participant"]
     )
     st.subheader("Tables", anchor=False)
     with widgets.open_tab(titles, "results_table") as title:

@@ -7,7 +7,7 @@ from core.hypotheses.rescoring import scored_measures
 from core.outcomes.robustness import Robustness
 from core.reports.parts import robustness as wording
 from core.settings.outcomes import Result
-from pages.shared import session, widgets
+from pages.shared import asking, session, widgets
 
 _RESULTS: dict[Result, str] = {"mean": "Mean D", "reliability": "Reliability"}
 _SAVED: dict[Result | None, str] = {
@@ -19,6 +19,7 @@ _SAVED: dict[Result | None, str] = {
 def show() -> None:
     widgets.heading("Does the conclusion depend on the scoring?")
     analysis = session.require_study("See one result under every algorithm and exclusion rule.")
+    asking.first(analysis.pooling_question(), "the scorings are compared")
     top = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         result, place = _result(analysis)

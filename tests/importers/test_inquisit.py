@@ -43,6 +43,17 @@ def test_a_summary_splits_iats_that_share_block_names(load, eight):
     assert_scores(pooled, eight)
     with pytest.raises(core.Question, match=r"people fall into 2 groups.*summary file") as asked:
         core.report_bytes(pooled, "docx")
+    for pooling in (
+        core.fit_models,
+        core.split_half,
+        core.reliability_table,
+        core.retest,
+        core.robustness,
+        lambda study: core.fit_process(study, "pdp"),
+        lambda study: core.Analysis(study).pilot_plan("IAT"),
+    ):
+        with pytest.raises(core.Question, match="people fall into 2 groups"):
+            pooling(pooled)
     assert core.report_bytes(load(raw, **asked.value.answers[-1].options), "docx")
     summary = [["script.filename", "script.startdate", "script.starttime", "script.subjectid"]]
     summary += [[f"{'xy'[n > 4]}.iqx", "10227", f"9:{n:02}:00", n] for n in range(1, 8)]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import chain
 
 from ...errors import InputError
+from ...questions import FileQuestion
 from ...settings import Mapping
 from ...study import Study
 from ...table import Table
@@ -41,8 +42,9 @@ def proved(rows: TableRows, study: Study, repeated: int) -> Study:
         raise doubt
     waiting = (doubt for scored in filter(len, measures * can_wait) for doubt in people.one_task(scored))
     if waits := next(waiting, None):
+        question = FileQuestion(waits.problem, waits.answers, waits.where, people.BY_SUMMARY)
         study = replace(
-            study, before_pooling=waits, notes=(*study.notes, f"{waits.problem} {people.BY_SUMMARY}")
+            study, before_pooling=question, notes=(*study.notes, f"{waits.problem} {question.advice}")
         )
     flaws = {each.measure.name: pairings.contradicted(each) for each in filter(len, measures)}
     return replace(study, flaws={name: flaws.get(name, {}) | own for name, own in study.flaws.items()})

@@ -195,9 +195,7 @@ def one_task(scored: Scored) -> Iterator[Question]:
             answer("It is one task with several sets of stimuli", ignore=[sets.column]),
         ],
         scored.measure.name,
-        BY_SUMMARY
-        if scored.rows.table.software == "Inquisit"
-        else "If they did, give each task's data by themselves, or add a column that names the task.",
+        "If they did, give each task's data by themselves, or add a column that names the task.",
     )
 
 
