@@ -17,6 +17,7 @@ _OCCASION = re.compile(
     rf"(?<![a-z])(({'|'.join(_TIMES)})(.?(test|training|up|her))?|t|time|session|sitting|wave|day|week|retest)"
     "(?![a-z])"
 )
+_NUMBERED = re.compile(r"(?i)(time|session|sitting|wave|day|week) \d+")
 
 
 def in_time_order(measures: Iterable[Measure]) -> list[Measure]:
@@ -68,10 +69,15 @@ def _tasks_in(settings: Settings) -> list[list[Measure]]:
     ]
 
 
+def sitting_called(name: str) -> str:
+    """A name such as "session 2" says by itself what it is."""
+    return name.capitalize() if _NUMBERED.fullmatch(name) else f"the “{name}” sitting"
+
+
 def called(study: Study) -> dict[str, str]:
     """What a sentence calls each measure, with each task's sittings in their order."""
     return {
-        each.name: f"the “{each.name}” sitting" if len(task) > 1 else each.name
+        each.name: sitting_called(each.name) if len(task) > 1 else each.name
         for task in tasks_of(study)
         for each in task
     }

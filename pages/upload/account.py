@@ -17,7 +17,7 @@ from pages.shared.widgets import escape
 from pages.upload.taking import reading_options
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 100, 60
-_MOST_FILES = 8  # in the list at once
+_MOST_FILES = 4  # in the list at once, so that the boxes below it stay in sight
 _NOT_DATA = "not a data file"
 
 
@@ -46,7 +46,9 @@ def heading() -> None:
     recognised = f"Recognised as {table.software}. " if table.software else ""
     forms = ", ".join(dict.fromkeys(file.form for file in table.files[:20] if file.form))
     detail = "These data are simulated." if visit.example else f"{recognised}Format: {forms}."
-    widgets.heading("Upload", f"Read {len(table.frame):,} rows from {table.name}.", detail)
+    unpacked = len(table.frame) > sum(file.rows for file in table.files)
+    read = counted(len(table.frame), "trial" if unpacked else "row")
+    widgets.heading("Upload", f"Read {read} from {table.name}.", detail)
     with st.container(horizontal=True):
         if st.button(
             "Next: Block mapping", type="primary", icon=":material/arrow_forward:", icon_position="right"

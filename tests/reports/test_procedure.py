@@ -6,6 +6,7 @@ import pytest
 import core
 from core.references import cited_in
 from core.reports.procedure import blocks_table, procedure, stimuli_table
+from tests.importers import exports
 
 FULL = core.simulate(12, 1, full=True)
 PLAIN = core.simulate(12, 1)
@@ -103,6 +104,27 @@ def test_the_last_of_very_many_tasks_still_has_its_blocks():
     analysis = analysed(frame, columns={"measure": "time"})
     first, last = (blocks_table(analysis, analysis.measures[place]).frame for place in (0, -1))
     assert len(last) == 4 and last.equals(first)
+
+
+def test_a_single_task_block_is_known_by_its_keys_whatever_its_name():
+    rows = [
+        (person.number, name, trial.word, "ei"[person.goes_right(block, trial)], trial.ms, int(trial.correct))
+        for person in exports.people(6)[::2]
+        for block, name in enumerate(
+            "targets attribs con_prac con_test targets_rev incon_prac incon_test".split()
+        )
+        for trial in person.blocks[block]
+    ]
+    frame = pd.DataFrame(rows, columns=["participant", "block", "stimulus", "corrAns", "latency", "correct"])
+    assert "The task had three single-task blocks" in text_of(analysed(frame))
+    # Without the keys, nothing shows what that block is, and the paper must not pass over it.
+    text = text_of(analysed(frame.drop(columns=["corrAns", "stimulus"])))
+    assert "The task had" not in text and "[Author: The data hold one further block" in text
+
+
+def test_a_numbered_sitting_goes_by_its_name():
+    twice = analysed(pd.concat([PLAIN.assign(session=1), PLAIN.assign(session=2, latency=PLAIN.latency + 9)]))
+    assert "In Session 1, of the" in text_of(twice, *twice.measures)
 
 
 @pytest.mark.parametrize(

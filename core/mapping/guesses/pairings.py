@@ -142,11 +142,9 @@ def with_keys(rows: TableRows, measure: Measure) -> Measure:
     names_itself = not (is_positional(measure) or counting) and compatibility_of(measure.a.name) is None
     if names and not (names_itself and any(word in measure.a.name.lower() for word in words)):
         measure = measure.replace(a=measure.a.replace(name=names[a]), b=measure.b.replace(name=names[1 - a]))
-    if not measure.single_blocks:
-        spare = sorted(set(keyed.labels) - set(measure.blocks))
-        singles = [label for label in spare if (found.of_cell[keyed.labels == label] == SINGLE).mean() > 0.7]
-        measure = measure.replace(single_blocks=singles)
-    return measure
+    spare = sorted(set(keyed.labels) - {*measure.blocks, *measure.single_blocks})
+    singles = [label for label in spare if (found.of_cell[keyed.labels == label] == SINGLE).mean() > 0.7]
+    return measure.replace(single_blocks=[*measure.single_blocks, *singles])
 
 
 def oriented(rows: TableRows, measure: Measure) -> Measure:

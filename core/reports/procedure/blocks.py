@@ -13,6 +13,7 @@ from ...analysis.results import result
 from ...apa import ApaTable
 from ...mapping.design import NOT_SCORED, SINGLE_TASK
 from ...mapping.labels import is_practice
+from ...scoring.sittings import sitting_called
 from ...settings import Measure
 from ...text import MISSING, in_words, spelled
 from .wording import for_author
@@ -20,6 +21,7 @@ from .wording import for_author
 _SINGLE, _UNSCORED = "single-task", "unscored practice"
 _SINGLE_MEANS = "In a single-task block, participants sorted only the targets or only the attributes."
 _MOST_STEPS = 8  # that a sentence can carry
+_FEWEST = 8  # trials, in a block that is not instructions or questions
 _BALANCED = 0.25  # the least share of the rarer order
 
 
@@ -51,6 +53,14 @@ def _drawn(analysis: Analysis, measure: str) -> list[Order]:
                 blocks.append(_Block(_UNSCORED, trials))
         orders.append(tuple(blocks))
     return orders
+
+
+def _unexplained(analysis: Analysis, measure: str) -> int:
+    """How many long blocks of the commonest order `_drawn` leaves out."""
+    design = analysis.design()
+    own = design[design["measure"] == measure]
+    left = own[(own["order"] == own["order"].min()) & (own["use"] == NOT_SCORED) & (own["trials"] >= _FEWEST)]
+    return sum(not is_practice(label) for label in left["block"])
 
 
 def _from_trials(analysis: Analysis, measure: Measure) -> list[Order]:
@@ -131,7 +141,9 @@ def describe_blocks(analysis: Analysis, measures: Sequence[str]) -> list[str]:
     shape, known = shapes[0], _rows_in_order(analysis)
     has_singles = any(block.kind == _SINGLE for block in shape)
     lacks_singles = measure.task.four_categories and not has_singles
-    subject = "The recorded part of the task" if lacks_singles else "The task"
+    unexplained = _unexplained(analysis, measure.name)
+    part = "analysed" if unexplained else "recorded" * lacks_singles
+    subject = f"The {part} part of the task" if part else "The task"
     if known and len(set(shapes)) > 1:
         subject = f"In its most common form, {subject.lower()}"
     steps, conditions = _in_sequence(shape), _conditions(shape)
@@ -149,7 +161,12 @@ def describe_blocks(analysis: Analysis, measures: Sequence[str]) -> list[str]:
     if measure.has_practice:
         scored = sum(block.trials for block in shape if block.condition)
         sentences.append(f"Both the practice and the test blocks were scored ({scored:,} trials in all).")
-    if lacks_singles:
+    if unexplained:
+        further = spelled(unexplained, "further block")
+        sentences.append(
+            for_author(f"The data hold {further}, not analysed. Add any that belong to the task.")
+        )
+    elif lacks_singles:
         sentences.append(for_author("Add any blocks in which only targets or only attributes were sorted."))
     return sentences
 
@@ -173,7 +190,7 @@ def describe_order(analysis: Analysis, measures: Sequence[str]) -> list[str]:
         else:
             continue
         sentences.append(
-            f"In the “{name}” sitting, {sentence}"
+            f"In {sitting_called(name)}, {sentence}"
             if len(measures) > 1
             else sentence[0].upper() + sentence[1:]
         )

@@ -14,6 +14,7 @@ from ....hypotheses.linear import is_welchs
 from ....hypotheses.on_trials import OnTrials
 from ....outcomes.prediction import Prediction
 from ....scoring.inference import ALPHA
+from ....scoring.sittings import sitting_called
 from ....text import f_text, in_words, interval, number, p_value, sentence, spelled, t_text
 from ..prediction import prediction_text
 from ..robustness import scorings_text, significant
@@ -94,7 +95,7 @@ def _omnibus(found: Compared) -> str:
 
 def _where(found: Compared, name: str, level: str) -> str:
     if name == SITTING:
-        return f"the “{level}” sitting"
+        return sitting_called(level)
     return f"the {level} group" if level[:1].isalpha() else f"{found.labels[name]} {level}"
 
 
