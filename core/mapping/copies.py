@@ -61,7 +61,8 @@ def _repeats(rows: TableRows, at: Ints) -> Ints:
     times = np.gcd.reduceat(sizes, np.flatnonzero(people))
     times[lengths(people) < _FEWEST_DISTINCT] = 1
     originals = sizes // np.repeat(times, lengths(people))
-    return at[order[places(opens) >= np.repeat(originals, sizes)]]
+    surplus: Flags = places(opens) >= np.repeat(originals, sizes)
+    return at[order[surplus]]
 
 
 def trial_keys(rows: TableRows, at: Ints) -> Ints:

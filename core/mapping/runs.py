@@ -59,9 +59,8 @@ def number_runs(
         sessions_apart = sessions_apart or visits.groupby(parts["person"]).first().median() < 2
         suspect |= (visits > 1) & sessions_apart & ~continued
     # How plainly each stretch begins afresh: by the rows since the last one, or because that was cut short.
-    parts["gap"] = np.where(
-        (sizes < 0.9 * usual).shift(fill_value=False), np.inf, row[opens] - row[opens - 1]
-    )
+    after_short, gap = (sizes < 0.9 * usual).shift(fill_value=False), row[opens] - row[opens - 1]
+    parts["gap"] = np.where(after_short, np.inf, gap)
     return np.repeat(_counted(parts[suspect], len(parts), bool(by_order), sessions_apart), lengths)
 
 

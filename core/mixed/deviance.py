@@ -186,6 +186,6 @@ class _Evaluation:
         """-2 log p(y | modes). y log μ + (n - y) log(1 - μ) = n log μ - (n - y) η, and η is additive."""
         cells, binary = self.cells, self.binary
         logs = sum(float(np.vdot(tile.count[binary], np.log(self.chances(tile)))) for tile in self.grid.tiles)
-        return 2 * (
-            float(np.vdot(cells.counts[binary] - cells.totals[binary], self.predictor[binary])) - logs
-        )
+        errors = cells.counts[binary] - cells.totals[binary]
+        linear = float(np.vdot(errors, self.predictor[binary]))
+        return 2 * (linear - logs)

@@ -78,7 +78,8 @@ class _Regressions:
             gain, margin = misfit[moving] - now, _TOLERANCE * (now + 0.1 * self.logistic)
             better, overshot = gain > margin, moving[gain < -margin]
             kept = moving[gain >= 0]
-            coefficients[kept], misfit[kept] = trial[kept], now[gain >= 0]
+            coefficients[kept] = trial[kept]
+            misfit[kept] = now[gain >= 0]
             trial[overshot] = (trial[overshot] + coefficients[overshot]) / 2
             onward, predictions = moving[better], predictions[better]
             moving = np.concatenate([onward, overshot])

@@ -31,7 +31,8 @@ class Clustering:
         slopes, covariances = [], []
         for counts, own in zip(members, values, strict=True):
             trials, correct = counts.sum(axis=(0, 2)), equations.correct(own)
-            weight = (trials > 0) / np.sqrt(np.maximum(trials, 1) * correct * (1 - correct))
+            variance: Floats = trials.clip(min=1) * correct * (1 - correct)
+            weight = (trials > 0) / np.sqrt(variance)
             rate = counts[..., 1].sum(axis=0) / np.maximum(trials, 1)
             excess = counts[..., 1] * (1 - rate) - counts[..., 0] * rate
             covariances.append(excess.T @ excess * np.outer(weight, weight) / max(1 - 1 / len(counts), 0.5))

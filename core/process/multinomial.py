@@ -61,7 +61,8 @@ class Equations:
         wrong, jacobian = self._errors(terms), np.tensordot(terms, self._first, axes=1)
         hits, misses = counts[..., 0] / (1 - wrong), counts[..., 1] / wrong
         slope, bend = misses - hits, misses / wrong + hits / (1 - wrong)
-        hessian = np.tensordot(terms[:, self._curved[0]] * slope[:, self._curved[1]], self._second, axes=1)
+        curved: Floats = terms[:, self._curved[0]] * slope[:, self._curved[1]]
+        hessian = np.tensordot(curved, self._second, axes=1)
         hessian -= jacobian.transpose(0, 2, 1) @ (jacobian * bend[..., None])
         value = (counts[..., 0] * np.log1p(-wrong) + counts[..., 1] * np.log(wrong)).sum(axis=1)
         return value, (slope[:, None, :] @ jacobian)[:, 0], hessian

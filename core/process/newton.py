@@ -74,7 +74,8 @@ def _climb(objective: Objective, start: Floats, which: Ints, lower: Floats, uppe
         gain = new_values - values[live]
         better = (gain > 0) & np.isfinite(new_hessian).all(axis=(1, 2))
         eased = np.maximum(damping[live] * np.where(gain > 0.25 * promised, 0.1, 2), LEAST_DAMPING)
-        damping[live] = np.where(better, eased, np.maximum(damping[live] * 8, 1e-4))
+        raised: Floats = (damping[live] * 8).clip(min=1e-4)
+        damping[live] = np.where(better, eased, raised)
         moved = live[better]
         points[moved], values[moved] = trial[better], new_values[better]
         gradient[moved], hessian[moved] = new_gradient[better], new_hessian[better]
@@ -111,8 +112,10 @@ def _step(
         position[rows] = np.clip(position[rows], below[rows], above[rows])
         held[rows] |= struck
         system = np.where(held[rows, :, None], identity, damped[rows])
-        solved = np.linalg.solve(system, np.where(held[rows], position[rows], slope[rows])[..., None])
-        step[rows] = np.where(held[rows], position[rows], solved[..., 0])
+        fixed: Flags = held[rows]
+        here: Floats = position[rows]
+        solved: Floats = np.linalg.solve(system, np.where(fixed, here, slope[rows])[..., None])[..., 0]
+        step[rows] = np.where(fixed, here, solved)
 
     promised = (step * (slope - 0.5 * (curvature @ step[..., None])[..., 0])).sum(axis=1)
     alone = np.clip(slope, below, above)

@@ -34,6 +34,8 @@ def totals(owner: Ints, values: Floats, n_owners: int) -> Floats:
 def moments(owner: Ints, values: Floats, n_owners: int) -> tuple[Floats, Floats]:
     """Each owner's mean and variance (n - 1 form); missing where there are too few values."""
     counts = np.bincount(owner, minlength=n_owners)
-    mean = totals(owner, values, n_owners) / np.where(counts > 0, counts, np.nan)
+    size: Floats = np.where(counts > 0, counts, np.nan)
+    mean = totals(owner, values, n_owners) / size
     squares = totals(owner, (values - mean[owner]) ** 2, n_owners)
-    return mean, squares / np.where(counts > 1, counts - 1, np.nan)
+    freedom: Floats = np.where(counts > 1, size - 1, np.nan)
+    return mean, squares / freedom

@@ -52,8 +52,8 @@ def latency_quantiles(parameters: Floats, levels: Floats) -> Floats:
     mass = np.exp(log_mass - log_mass.max(axis=1, keepdims=True))
     cumulative = (mass.cumsum(axis=1) - mass / 2) / mass.sum(axis=1, keepdims=True)
     table = np.array([np.interp(levels, row, log_times) for row in cumulative])
-    pull = np.abs(drift * separation)
-    strength = np.log(np.maximum(pull, strengths[0]))
+    pull = np.abs(drift * separation).clip(min=float(strengths[0]))
+    strength = np.log(pull)
     standard = np.exp([np.interp(strength, np.log(strengths), column) for column in table.T]).T
     quantiles: Floats = rest[:, None] + separation[:, None] ** 2 * standard
     return quantiles

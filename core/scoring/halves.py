@@ -98,7 +98,8 @@ class Halver:
             whole = (own @ np.ones(len(mask), dtype=np.float32))[..., None]
             first, second = sums[:, :, run.block, :, 0], sums[:, :, run.block, :, 1]
             if isinstance(run.people, slice):
-                np.subtract(whole, np.matmul(own, mask, out=first), out=second)
+                np.matmul(own, mask, out=first)
+                np.subtract(whole, first, out=second)
             else:
                 first[..., run.people, :] = part = own @ mask
                 second[..., run.people, :] = whole - part

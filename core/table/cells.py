@@ -230,7 +230,8 @@ def label_counts(codes: Ints, labels: int) -> Ints:
 
     def count(piece: slice) -> Ints:
         if labels <= _FEW:
-            return np.array([np.count_nonzero(codes[piece] == code) for code in range(labels)], dtype=np.intp)
+            rows = [np.count_nonzero(codes[piece] == code) for code in range(labels)]
+            return np.array(rows, dtype=np.intp)
         return np.bincount(codes[piece] + np.intp(1), minlength=labels + 1)[1:]
 
     return sum(each_piece(count, len(codes), max(1 << 16, 16 * labels)), np.zeros(labels, dtype=np.intp))

@@ -72,7 +72,9 @@ def effect_intervals(embedding: Embedding, uses: ConceptWords, wanted: Flags) ->
         # Where one word makes all the spread, nothing can be ruled out.
         reach = np.nan_to_num(stdtrit(freedom, 0.975) * np.sqrt(variance), nan=np.inf)
         limits = np.tanh(np.where(np.isfinite(z), z, np.nan) + np.outer([-1, 1], reach))
-        return np.asarray(limits * sizes[:2].sum(axis=0) / np.sqrt(sizes[0] * sizes[1]))
+        balance: Floats = np.sqrt(sizes[0] * sizes[1])
+        scaled: Floats = limits * sizes[:2].sum(axis=0) / balance
+        return scaled
 
 
 def _jackknife(cosines: Floats, counts: Ints) -> tuple[Floats, Floats]:
