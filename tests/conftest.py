@@ -46,21 +46,28 @@ SLOW = (
 # What CI has no time for: the image's build, and long journeys through things that quicker tests cover too.
 BEFORE_RELEASE = (
     "analysis/test_recipes.py",
+    "browser/test_hosting.py::test_after_a_restart",
+    "browser/test_live_class.py::test_the_task_the_result_and_the_class_outlast_the_network",
     "browser/test_mapping.py::test_awkward_files",
     "browser/test_mapping.py::test_brief_iat",
+    "browser/test_mapping.py::test_gorilla",
     "browser/test_mapping.py::test_jspsych",
     "browser/test_mapping.py::test_opensesame",
-    "browser/test_models.py::test_the_download_of_all_measures",
+    "browser/test_models.py",
+    "browser/test_outcomes.py::test_the_training_example",
     "browser/test_plan.py",
-    "browser/test_process.py::test_participants_can_be_picked",
+    "browser/test_process.py",
+    "browser/test_reloading.py::test_a_tab_that_stays_away",
     "browser/test_results.py::test_a_point_of_the_algorithms_chart",
+    "browser/test_uploading.py::test_choices_outlast",
     "browser/test_words.py",
     "hosting/test_image.py::test_the_image_starts",
 )
 
 
 def pytest_itemcollected(item):
-    if item.nodeid.removeprefix("tests/").startswith(BEFORE_RELEASE):
+    fits_word_models = "everything" in getattr(item, "fixturenames", ()) and "by_ridge" not in item.name
+    if item.nodeid.removeprefix("tests/").startswith(BEFORE_RELEASE) or fits_word_models:
         item.add_marker("before_release")
     if any(item.path.match(f"tests/{pattern}") for pattern in SLOW):
         item.add_marker("slow")

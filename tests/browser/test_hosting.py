@@ -21,6 +21,7 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 import core
+from core.words.catalogue import CACHE_VARIABLE
 from tests.browser.driver import PUBLIC_NAME, ROOT, Visitor, serve
 from tests.support import require
 
@@ -32,12 +33,21 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def test_no_page_asks_another_host_for_anything(visitor):
+@pytest.fixture
+def newcomer(browser, tmp_path):
+    """On a machine without word vectors, whose first fit would take longer than all the other pages."""
+    with serve(env=os.environ | {CACHE_VARIABLE: str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}) as (url, _):
+        visitor = Visitor(browser, url)
+        yield visitor
+        visitor.page.context.close()
+
+
+def test_no_page_asks_another_host_for_anything(newcomer):
+    visitor = newcomer
     page, refused = visitor.page, []
     # A request that the Content-Security-Policy stops never reaches the network, but still counts.
     page.on("console", lambda line: "Content Security Policy" in line.text and refused.append(line.text))
     visitor.open_example()
-    page.set_default_timeout(400_000)  # on its first visit, Predict from words learns from the ratings
     titles = page.get_by_test_id("stSidebarNavLink").all_inner_texts()
     assert len(titles) == sum("def show()" in page.read_text() for page in ROOT.glob("pages/*/__init__.py"))
     for title in titles:
