@@ -1,6 +1,7 @@
 """From sheets to one table, with an account of every file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -36,12 +37,21 @@ _SHORTEST_TASK = 24
 
 def read_table(sources: Sequence[Source], reading: Reading = _AS_FOUND, progress: Progress = silent) -> Table:
     """Read trial files and zips. A file that cannot be read is left out by name, if any other can be."""
+    with reading_table(sources, reading, progress) as table:
+        return table
+
+
+@contextmanager
+def reading_table(sources: Sequence[Source], reading: Reading, progress: Progress) -> Iterator[Table]:
+    """The table gets its checksums when the block ends, so that they are worked out beside other work."""
     # In steps, so that the sheets are let go before the table is converted.
     table, convert = _stacked(open_sources(sources, reading, progress))
     progress(0.75, "Finding the trials")
     memory.tidy_after(len(table.frame))
-    with checksums(sources) as sums:  # only now is a core free
-        return replace(convert(table), checksums=tuple(sums()))
+    table = replace(convert(table), checksums=[])
+    with checksums(sources) as sums:
+        yield table
+        table.checksums.extend(sums())
 
 
 def table_from_frame(frame: pd.DataFrame, name: str = "data frame") -> Table:
@@ -201,8 +211,12 @@ def _numbers_its_trials(sheet: Sheet) -> bool:
 
 def _has_few_rows_each(sheet: Sheet) -> bool:
     ids = named_like("participant", sheet.cells.column_names)
-    people = len(counts(from_arrow(sheet.cells[ids[0]]))) if ids else 0
-    return len(sheet.cells) < _FEWEST_TRIALS * people
+    if not ids:
+        return False
+    column, most = sheet.cells[ids[0]], len(sheet.cells) / _FEWEST_TRIALS
+    # There are no more people than labels, which take no time to count.
+    labels = sum(len(chunk.dictionary) for chunk in column.chunks)
+    return labels > most and len(counts(from_arrow(column))) > most
 
 
 def _only_summaries(sheet: Sheet) -> InputError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping as Dict
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields, replace
 from os import PathLike
 
@@ -10,7 +11,7 @@ import pandas as pd
 from ..errors import InputError
 from ..importers.files.delimited import decode
 from ..importers.files.sources import open_paths
-from ..importers.reader import read_table, table_from_frame
+from ..importers.reader import reading_table, table_from_frame
 from ..importers.sheets import Source
 from ..mapping import build_study
 from ..mapping.order import is_positional
@@ -91,8 +92,12 @@ def load(
     base = settings or Settings()
     if chosen.encoding:
         base = base.replace(reading=base.reading.replace(encoding=chosen.encoding))
-    table = _table(data, base.reading, progress)
-    progress(0.85, "Checking the blocks")
+    with _table(data, base.reading, progress) as table:
+        progress(0.85, "Checking the blocks")
+        return _study(table, base, chosen)
+
+
+def _study(table: Table, base: Settings, chosen: Options) -> Study:
     base = unsealed(base, table)
     mapping = propose(table, chosen, base.mapping if base.mapping.measures else None)
     check_options(table, mapping, chosen)
@@ -115,12 +120,12 @@ def read_settings(source: Source) -> Settings:
 
 def _table(
     data: Path | Sequence[Path | Source] | pd.DataFrame, reading: Reading, progress: Progress
-) -> Table:
+) -> AbstractContextManager[Table]:
     if isinstance(data, pd.DataFrame):
-        return table_from_frame(data)
+        return nullcontext(table_from_frame(data))
     paths = [data] if isinstance(data, str | PathLike) else list(data)
     if not all(isinstance(path, str | PathLike | Source) for path in paths):
         raise InputError(
             "The data must be paths or one DataFrame.", "Join several frames with pandas.concat."
         )
-    return read_table(open_paths(paths), reading, progress)
+    return reading_table(open_paths(paths), reading, progress)

@@ -42,7 +42,7 @@ class Table:
     frame: pd.DataFrame
     side: tuple[pd.DataFrame, ...] = ()  # files with about one row for each participant
     files: tuple[FileAccount, ...] = ()
-    checksums: tuple[tuple[str, str], ...] = ()  # name and SHA-256 of each source
+    checksums: list[tuple[str, str]] = field(default_factory=list)  # name and SHA-256 of each source
     in_memory: bool = False  # the trials came from a DataFrame, and no file holds them
     notes: tuple[str, ...] = ()
     software: str | None = None  # the program whose export was recognised

@@ -37,7 +37,7 @@ def add_variables(study: Study, data: str | PathLike[str] | pd.DataFrame) -> Stu
     table = replace(
         table,
         side=tuple(sides.values()),
-        checksums=tuple((dict(table.checksums) | checksums).items()),
+        checksums=list((dict(table.checksums) | checksums).items()),
         questions=table.questions | {name: text for each in sheets for name, text in each.questions.items()},
     )
     return replace(study, table=table)
