@@ -101,7 +101,7 @@ def _command(folder: Path, size: int, line: str) -> Cost:
     places = {
         "trials": folder / f"trials{size}.csv",
         "pairs": folder / f"pairs{size}.csv",
-        "out": folder / "out",
+        "out": Path(tempfile.mkdtemp(dir=folder), "out"),
     }
     return run_process([*COMMAND, *(word.format(size=size, **places) for word in line.split())])
 

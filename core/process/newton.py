@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
+from ..arrays import CORES, Flags, Floats, Ints, on_cores, one_blas_thread, pieces
 from ..progress import Progress, silent
 
 Derivatives = tuple[Floats, Floats, Floats]  # value (n), gradient (n, k), Hessian (n, k, k)
@@ -40,14 +40,21 @@ def maximise(
     lowest, highest = (np.broadcast_to(bound, (n_problems, size)) for bound in (lower, upper))
     points, values = np.empty((n_problems, size)), np.empty(n_problems)
     converged = np.empty(n_problems, dtype=bool)
-    for first in range(0, n_problems, batch):
-        progress(first / n_problems, f"Fit {first + 1:,} of {n_problems:,}")
+
+    def solve(first: int) -> None:
         problems = np.arange(first, min(first + batch, n_problems))
         which = np.tile(problems, n_starts)
         found = _climb(objective, starts[:, problems].reshape(-1, size), which, lowest[which], highest[which])
         best = found.values.reshape(n_starts, -1).argmax(axis=0) * len(problems) + np.arange(len(problems))
         points[problems], values[problems] = found.points[best], found.values[best]
         converged[problems] = found.converged[best]
+
+    firsts = range(0, n_problems, batch)
+    with one_blas_thread():
+        for some in pieces(len(firsts), 2 * CORES):
+            done = firsts[some.start]
+            progress(done / n_problems, f"Fit {done + 1:,} of {n_problems:,}")
+            on_cores(solve, firsts[some])
     return Maxima(points, values, converged)
 
 
