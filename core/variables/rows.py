@@ -14,6 +14,7 @@ from ..study import Study
 from ..table import FILE, FIRST_CONDITION, cells
 from ..table.cells import Column
 from ..table.names import plain
+from ..table.stretches import changes
 
 MAX_QUESTIONS = 2000
 
@@ -96,12 +97,27 @@ class StudyRows:
             if name == FIRST_CONDITION and self.study.table.software:
                 yield from self._first_condition()
                 continue
-            value, conflicts = agreed(self.trial_owner, column.codes[self.trial_rows], self.people)
+            if self._plainly_varies(column):
+                continue
+            codes = column.codes[self.trial_rows]
+            opens = changes(self.trial_owner, codes)
+            value, conflicts = agreed(self.trial_owner[opens], codes[opens], self.people)
             if (silent := (value < 0) & ~conflicts).any():
-                elsewhere, differing = self.among(self.other_rows, column)
+                elsewhere, differing = self.among(self._other_rows_of(silent), column)
                 value, conflicts = np.where(silent, elsewhere, value), conflicts | (silent & differing)
             if conflicts.sum() <= _MOST_CONFLICTS * ((value >= 0) | conflicts).sum():
                 yield Found(name, cells.from_codes(value, column.categories), conflicts)
+
+    def _other_rows_of(self, people: Flags) -> Ints:
+        ids = self.study.row_ids
+        theirs = cells.with_label(ids, ids.categories.isin(self.study.file_ids[people]))
+        return self.other_rows[theirs[self.other_rows]]
+
+    def _plainly_varies(self, column: Column) -> bool:
+        """Whether the first trials alone have too many conflicts, which spares a pass over the rest."""
+        some = slice(int(1.2 * _MOST_CONFLICTS * len(self.trial_rows)))
+        conflicts = agreed(self.trial_owner[some], column.codes[self.trial_rows[some]], self.people)[1]
+        return bool(conflicts.sum() > _MOST_CONFLICTS * self.people)
 
     def _first_condition(self) -> Iterator[Found]:
         """From the trials: the table's column knows A and B only as they were before any swap."""
