@@ -18,6 +18,7 @@ SLOW = (
     "analysis/test_recipes.py",
     "browser/*",
     "hosting/test_image.py",
+    "hosting/test_live_classes.py",
     "hosting/test_visitors.py",
     "hosting/test_wheels.py",
     "hypotheses/test_false_positives.py",
@@ -47,6 +48,7 @@ SLOW = (
 BEFORE_RELEASE = (
     "analysis/test_recipes.py",
     "browser/test_hosting.py::test_after_a_restart",
+    "browser/test_hosting.py::test_behind_nginx",
     "browser/test_live_class.py::test_the_task_the_result_and_the_class_outlast_the_network",
     "browser/test_mapping.py::test_awkward_files",
     "browser/test_mapping.py::test_brief_iat",
@@ -55,18 +57,24 @@ BEFORE_RELEASE = (
     "browser/test_mapping.py::test_opensesame",
     "browser/test_models.py",
     "browser/test_outcomes.py::test_the_training_example",
+    "browser/test_outcomes.py::test_a_popover",
     "browser/test_plan.py",
     "browser/test_process.py",
     "browser/test_reloading.py::test_a_tab_that_stays_away",
     "browser/test_results.py::test_a_point_of_the_algorithms_chart",
+    "browser/test_results.py::test_a_participant_is_found",
+    "browser/test_results.py::test_boxes_bars",
     "browser/test_uploading.py::test_choices_outlast",
+    "browser/test_uploading.py::test_settings_come_along",
     "browser/test_words.py",
     "hosting/test_image.py::test_the_image_starts",
+    "hosting/test_live_classes.py",
+    "reports/test_publication.py::test_nothing_leaks_and_the_deposit_repeats[numbers",
 )
 
 
 def pytest_itemcollected(item):
-    fits_word_models = "everything" in getattr(item, "fixturenames", ()) and "by_ridge" not in item.name
+    fits_word_models = "everything" in getattr(item, "fixturenames", ()) and "ridge[spacy" not in item.name
     if item.nodeid.removeprefix("tests/").startswith(BEFORE_RELEASE) or fits_word_models:
         item.add_marker("before_release")
     if any(item.path.match(f"tests/{pattern}") for pattern in SLOW):
