@@ -15,6 +15,7 @@ _ASSETS = Path(__file__).parents[2] / "assets"
 # What phones need rides along, since this is the one script that every page has.
 _SCRIPT = "".join((_ASSETS / name).read_text("utf-8") for name in ("reload.js", "touch.js"))
 _TAB, _IDENTITY, _HANDOVER = "lasting_tab", "lasting_identity", "handover"
+_TOOK_OVER = "lasting_took_over"
 
 
 class Identity:
@@ -43,6 +44,7 @@ def keep_work() -> None:
         _TABS[tab.key], _IDENTITIES[tab.key] = tab, identity()
     visit = st.session_state.get("visit")
     data = {"key": st.session_state[_TAB].key, "had_data": bool(visit and visit.table)}
+    data["took_over"] = st.session_state.get(_TOOK_OVER)
     st.components.v2.component("reload", js=_SCRIPT)(key=_HANDOVER, data=data, on_returned_change=_take_over)
 
 
@@ -50,6 +52,8 @@ def _take_over() -> None:
     if not (earlier := st.session_state[_HANDOVER].returned):
         return
     earlier_key = str(earlier["key"])
+    if earlier_key == st.session_state.get(_TOOK_OVER):
+        return
     if known := _IDENTITIES.pop(earlier_key, None):
         st.session_state[_IDENTITY] = _IDENTITIES[st.session_state[_TAB].key] = known
     if tab := _TABS.pop(earlier_key, None):
@@ -61,3 +65,4 @@ def _take_over() -> None:
             icon=":material/lock:",
             duration="infinite",
         )
+    st.session_state[_TOOK_OVER] = earlier_key

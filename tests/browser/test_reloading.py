@@ -62,3 +62,18 @@ def test_a_tab_that_stays_away_too_long_is_told_that_its_data_are_gone(browser):
         expect(visitor.page.get_by_text("its data were erased")).to_be_visible(timeout=30_000)
         expect(visitor.page.get_by_text("This page needs data")).to_be_visible()
         visitor.page.context.close()
+
+
+def test_a_handover_that_gets_lost_is_sent_again(visitor):
+    visitor.open_example()
+    visitor.page.add_init_script("""
+        const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (message) {
+            const isHandover = new TextDecoder().decode(message).includes("had_data");
+            if (window.lost || !isHandover) send.call(this, message);
+            else window.lost = true;
+        };""")
+    visitor.page.reload()
+    expect(visitor.page.get_by_text("mean D =")).to_be_visible()
+    assert visitor.page.evaluate("window.lost")
+    expect(visitor.page.get_by_text("its data were erased")).to_have_count(0)
