@@ -17,6 +17,8 @@ from ..rows import TableRows
 from . import accuracy, assignments, blocks, latencies, pairings, parts, people, roles, trial_rows
 from .scored import Scored
 
+_BY_SUMMARY = "If they did, add Inquisit's summary file, and each script becomes a measure of its own."
+
 
 def about_rows(rows: TableRows) -> Iterator[InputError]:
     """What stands in the way of turning the rows into trials."""
@@ -42,7 +44,7 @@ def proved(rows: TableRows, study: Study, repeated: int) -> Study:
         raise doubt
     waiting = (doubt for scored in filter(len, measures * can_wait) for doubt in people.one_task(scored))
     if waits := next(waiting, None):
-        question = FileQuestion(waits.problem, waits.answers, waits.where, people.BY_SUMMARY)
+        question = FileQuestion(waits.problem, waits.answers, waits.where, _BY_SUMMARY)
         study = replace(
             study, before_pooling=question, notes=(*study.notes, f"{waits.problem} {question.advice}")
         )

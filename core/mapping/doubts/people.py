@@ -29,7 +29,6 @@ RUN_ANSWERS = {
     "pool": "It is one task whose blocks repeat: pool them",
 }
 ALTERNATIVES = "|"  # in the option `blocks`, between labels of one block
-BY_SUMMARY = "If they did, add Inquisit's summary file, and each script becomes a measure of its own."
 _SHORTEST_TASK = 40  # scored trials
 
 
